@@ -1,0 +1,1 @@
+"""Recommends items from an OWL knowledge graph, and says truthfully why."""

@@ -1,0 +1,1 @@
+"""Why an item is recommended, as data. The wording is in `kgrec.templates`."""

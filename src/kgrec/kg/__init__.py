@@ -1,0 +1,1 @@
+"""The facts: reading files, the graph, running rules, proofs and snapshots."""

@@ -1,0 +1,133 @@
+"""The items' subgraphs as arrays, which is what ranking and explaining read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kgrec.arrays import Floats, Mask, Positions
+from kgrec.kg.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Attribute:
+    name: str
+    """What users type in a wish."""
+    label: str
+    """What a sentence calls it."""
+    node: str = ""
+    """Its property in the graph."""
+    synonyms: tuple[str, ...] = ()
+    curated: bool = False
+    """Whether an ontology defines it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NumberAttribute(Attribute):
+    values: Floats
+    """One per item, in `unit`. NaN is unknown."""
+    unit: str | None = None
+    conversions: Mapping[str, float] = field(default_factory=dict)
+    """From each spelling of a compatible unit, the factor that gives `unit`."""
+    graph_factor: float = 1.0
+    """`values` times this are the graph's figures, which are in the ontology's unit."""
+    better: Literal["lower", "higher"] | None = None
+    is_year: bool = False
+    limit_names: tuple[str, ...] = ()
+    """Words, such as "budget", that name an upper limit on it."""
+
+    @cached_property
+    def sorted_values(self) -> Floats:
+        return np.sort(self.values[~np.isnan(self.values)])
+
+    @cached_property
+    def spread(self) -> float:
+        """Half the range of the middle 80%, which an absurd figure can't move."""
+        low, high = np.quantile(self.sorted_values, (0.1, 0.9))
+        return float(high - low) / 2
+
+    @cached_property
+    def step(self) -> float:
+        """The usual gap between neighbouring values: 1 for seats."""
+        gaps = np.diff(np.unique(self.sorted_values))
+        return float(np.median(gaps)) if len(gaps) else 1.0
+
+    def share_between(self, low: float, high: float) -> float:
+        """The share of known values from `low` to `high`, both included."""
+        known = self.sorted_values
+        return int(known.searchsorted(high, "right") - known.searchsorted(low)) / len(known)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A class in an attribute's tree, such as hybrid among fuels."""
+
+    label: str
+    synonyms: tuple[str, ...]
+    ancestors: tuple[str, ...]
+    """Labels of the kinds above it, without the tree's root."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CategoryAttribute(Attribute):
+    values: Sequence[str]
+    """Distinct labels."""
+    members: csr_array
+    """Items x values, 1 where the item has the value. An empty row is unknown."""
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """The ontology's tree by label, kinds that no item has included."""
+
+    @cached_property
+    def counts(self) -> Positions:
+        """How many items have each value."""
+        return np.bincount(self.members.indices, minlength=len(self.values))
+
+    @cached_property
+    def known(self) -> Mask:
+        known: Mask = np.diff(self.members.indptr) > 0
+        return known
+
+    def of_item(self, item: int) -> Positions:
+        start, end = self.members.indptr[item : item + 2]
+        positions: Positions = self.members.indices[start:end]
+        return positions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TextAttribute(Attribute):
+    texts: Sequence[str | None]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ItemClass(Attribute):
+    """A class that items are stated or inferred to be in, such as eco-friendly."""
+
+    members: Mask
+    depends_on: tuple[str, ...] = ()
+    """The attributes that its definition reads."""
+    phrase: str = ""
+    """What follows "it is": "eco-friendly", "a family car"."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Catalogue:
+    items: Vocabulary
+    titles: Sequence[str] = ()
+    nodes: Sequence[str] = ()
+    """Each item's term in the graph."""
+    numbers: tuple[NumberAttribute, ...] = ()
+    categories: tuple[CategoryAttribute, ...] = ()
+    texts: tuple[TextAttribute, ...] = ()
+    classes: tuple[ItemClass, ...] = ()
+    noun: str = "item"
+
+    @cached_property
+    def attributes(self) -> dict[str, Attribute]:
+        everything = (*self.classes, *self.texts, *self.categories, *self.numbers)
+        return {attribute.name: attribute for attribute in everything}
+
+    def __len__(self) -> int:
+        return len(self.items)

@@ -1,0 +1,74 @@
+"""The interaction log as columns, and one person's history out of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kgrec.arrays import Floats, Mask, Positions
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Distinct items that one person met, oldest first."""
+
+    items: Positions
+    ratings: Floats
+    """NaN where there is none."""
+    times: Floats
+    """Seconds since 1970, or NaN."""
+    positive: Mask
+    """False for a low rating. An unrated interaction is positive, though not "liked"."""
+
+    @property
+    def positives(self) -> Positions:
+        return self.items[self.positive]
+
+
+@dataclass(frozen=True, eq=False)
+class Interactions:
+    """One row for each user and item, sorted by user and then by time.
+
+    Undated rows come first, and rows of equal time keep the order of their file. A user
+    with only wishes has a position but no rows. The columns are as in `History`.
+    """
+
+    users: Positions
+    items: Positions
+    ratings: Floats
+    times: Floats
+    positive: Mask
+    user_count: int
+    item_count: int
+
+    @cached_property
+    def offsets(self) -> Positions:
+        """User u has the rows from `offsets[u]` to `offsets[u + 1]`."""
+        return np.searchsorted(self.users, np.arange(self.user_count + 1))
+
+    @cached_property
+    def positive_matrix(self) -> csr_array:
+        """Users x items, 1 for a positive interaction."""
+        at = self.users[self.positive], self.items[self.positive]
+        shape = self.user_count, self.item_count
+        return csr_array((np.ones(len(at[0]), np.float32), at), shape=shape)
+
+    @cached_property
+    def popularity(self) -> Positions:
+        """How many users have a positive interaction with each item."""
+        return np.bincount(self.items[self.positive], minlength=self.item_count)
+
+    def history(self, user: int) -> History:
+        rows = slice(self.offsets[user], self.offsets[user + 1])
+        return History(self.items[rows], self.ratings[rows], self.times[rows], self.positive[rows])
+
+    def select(self, rows: Mask) -> "Interactions":
+        columns = self.users, self.items, self.ratings, self.times, self.positive
+        users, items, ratings, times, positive = (column[rows] for column in columns)
+        return Interactions(
+            users, items, ratings, times, positive, self.user_count, self.item_count
+        )
+
+    def __len__(self) -> int:
+        return len(self.users)

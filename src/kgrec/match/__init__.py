@@ -1,0 +1,1 @@
+"""How an item fits a person: wishes, inferred tastes and triple similarity."""

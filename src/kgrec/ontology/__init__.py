@@ -1,0 +1,1 @@
+"""What things mean: the OWL files, units, and axioms compiled to rules."""

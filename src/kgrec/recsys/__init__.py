@@ -1,0 +1,1 @@
+"""What to recommend: embeddings, candidates and the ranker."""

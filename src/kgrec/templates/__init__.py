@@ -1,0 +1,1 @@
+"""How an explanation reads and looks: text, table, radar chart, JSON and CSV."""
