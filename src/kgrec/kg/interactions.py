@@ -1,6 +1,6 @@
 """The interaction log as columns, and one person's history out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,11 +64,8 @@ class Interactions:
         return History(self.items[rows], self.ratings[rows], self.times[rows], self.positive[rows])
 
     def select(self, rows: Mask) -> "Interactions":
-        columns = self.users, self.items, self.ratings, self.times, self.positive
-        users, items, ratings, times, positive = (column[rows] for column in columns)
-        return Interactions(
-            users, items, ratings, times, positive, self.user_count, self.item_count
-        )
+        columns = "users", "items", "ratings", "times", "positive"
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
     def __len__(self) -> int:
         return len(self.users)
