@@ -1,0 +1,133 @@
+"""How an item's attributes resemble a history's. No feedback enters these features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from kgrec.arrays import Floats, Mask, Positions
+from kgrec.kg.catalogue import Catalogue
+from kgrec.recsys.features.family import (
+    Family,
+    Feature,
+    Reading,
+    relative_to_best,
+    row_products,
+    unit_rows,
+)
+from kgrec.recsys.features.relations import Relation
+from kgrec.recsys.scorer import DriverName, Signal
+from kgrec.recsys.settings import TrainSettings
+
+_SCAN_WEIGHT = 0.3
+_ADDITIVE_WEIGHT = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class EmbeddedRelation:
+    relation: Relation
+    rarity: Floats
+    """Each value's inverse document frequency."""
+    vectors: Floats
+    """Values x dimensions. An item's vector is the sum of its values', so a new item has one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Content(Family):
+    """For each relation, the mean over the history's items that have a value of two cosines.
+
+    Overlap is between TF-IDF rows of values. The other is between node2vec vectors, so it
+    also credits values that are only related.
+    """
+
+    catalogue: Catalogue
+    relations: tuple[EmbeddedRelation, ...]
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        weight = _ADDITIVE_WEIGHT / len(self.relations)
+        return tuple(
+            Feature(
+                f"{each.relation.attribute}: {measure}",
+                DriverName(each.relation.label, Signal.CONTENT),
+                weight * share,
+                rising=True,
+            )
+            for measure, share in (("overlap", 0.8), ("node2vec cosine", 0.2))
+            for each in self.relations
+        )
+
+    @cached_property
+    def _index(self) -> "_Index":
+        return _Index(self.catalogue, self.relations)
+
+    def read(self, liked: Positions) -> Reading:
+        index, relations = self._index, len(self.relations)
+        _, values, weights = index.entries(liked)
+        counts = index.known[liked].sum(axis=0)
+        profile = np.bincount(values, weights, index.matrix.shape[1]).astype(np.float32)
+        direction = index.units[liked].sum(axis=0)
+        divisors = np.where(counts > 0, counts, np.nan)
+
+        def columns(items: Positions) -> Floats:
+            rows, values, weights = index.entries(items)
+            cells = rows * relations + index.relation_of[values]
+            overlap = np.bincount(cells, weights * profile[values], len(items) * relations)
+            cosine = row_products(index.units[items], direction)
+            totals = np.concatenate([overlap.reshape(cosine.shape), cosine], axis=1)
+            table: Floats = totals / divisors
+            table[~index.known[items]] = np.nan
+            return table
+
+        return Reading(
+            columns, lambda: _SCAN_WEIGHT * relative_to_best(index.matrix @ profile, liked)
+        )
+
+
+class _Index:
+    """All relations side by side, for the items of today's catalogue."""
+
+    def __init__(self, catalogue: Catalogue, relations: tuple[EmbeddedRelation, ...]) -> None:
+        blocks = [_unit_tfidf(each.relation.links(catalogue), each.rarity) for each in relations]
+        self.matrix = csr_array(hstack(blocks, format="csr"))
+        self.relation_of = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+        shape = len(catalogue), len(relations), relations[0].vectors.shape[1]
+        self.units = np.empty(shape, np.float32)
+        for at, (block, each) in enumerate(zip(blocks, relations, strict=True)):
+            self.units[:, at] = unit_rows(block @ each.vectors)
+        valued = np.column_stack([each.relation.known(catalogue) for each in relations])
+        self.known: Mask = np.hstack([valued, self.units.any(axis=2)])
+        """Items x features."""
+
+    def entries(self, items: Positions) -> tuple[Positions, Positions, Floats]:
+        """Row, column and value of `matrix[items]`, without the cost of scipy's checks."""
+        starts = self.matrix.indptr[items]
+        sizes = self.matrix.indptr[items + 1] - starts
+        rows = np.repeat(np.arange(len(items)), sizes)
+        at = np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]
+        return rows, self.matrix.indices[at], self.matrix.data[at]
+
+
+def embed_relation(
+    relation: Relation, catalogue: Catalogue, settings: TrainSettings, max_steps: int
+) -> EmbeddedRelation:
+    """node2vec on the relation's own subgraph, where items with the same values are one node."""
+    from kgrec.recsys.node2vec.embed import bipartite, embed
+
+    links = relation.links(catalogue)
+    counts = np.bincount(links.indices, minlength=relation.value_count)
+    rarity = np.log1p(len(catalogue) / np.maximum(counts, 1)).astype(np.float32)
+    shared = np.flatnonzero(counts > 1)  # a value of one item is a dead end
+    links = links[:, shared]
+    fingerprints = links @ np.random.default_rng(0).random(len(shared))
+    distinct = links[np.unique(fingerprints, return_index=True)[1]]
+    inputs, _ = embed(bipartite(distinct), settings, max_steps)
+    vectors = np.zeros((relation.value_count, settings.dimensions), np.float32)
+    vectors[shared] = unit_rows(inputs[distinct.shape[0] :])
+    return EmbeddedRelation(relation, rarity, vectors)
+
+
+def _unit_tfidf(links: csr_array, rarity: Floats) -> csr_array:
+    lengths = np.sqrt(links @ rarity**2)
+    return csr_array(diags_array(1 / np.maximum(lengths, 1e-12)) @ links @ diags_array(rarity))

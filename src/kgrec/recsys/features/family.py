@@ -1,0 +1,76 @@
+"""What every family of features offers, and the arithmetic that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kgrec.arrays import Floats, Positions
+from kgrec.recsys.scorer import DriverName, Signal
+
+SIMILAR_TASTE = DriverName("people with similar taste", Signal.PEERS)
+CHOSEN_NEXT = DriverName("people with similar recent choices", Signal.PEERS)
+POPULARITY = DriverName("popularity", Signal.POPULARITY)
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    driver: DriverName
+    weight: float = 0.0
+    """Its coefficient in the additive scorer."""
+    rising: bool = False
+    """Whether the trees must never score an item lower for having more of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a family makes of one history."""
+
+    columns: Callable[[Positions], Floats]
+    """Items x features, NaN where missing. A row never depends on the other rows."""
+    scan: Callable[[], Floats] | None = None
+    """Every item's promise as a candidate, about 1 at most. Families' scans are summed."""
+
+
+class Family(ABC):
+    """Features that share fitted arrays. Subclasses are dataclasses of plain data."""
+
+    @property
+    @abstractmethod
+    def features(self) -> tuple[Feature, ...]: ...
+
+    @abstractmethod
+    def read(self, liked: Positions) -> Reading:
+        """`liked` holds a history's positive items, oldest first, and is not empty."""
+
+
+def recency_weights(count: int, half_life: float) -> Floats:
+    """Oldest first, halving every `half_life` items back from the latest."""
+    weights: Floats = 0.5 ** (np.arange(count - 1, -1, -1) / half_life)
+    return weights
+
+
+def relative_to_best(scores: Floats, liked: Positions, floor: float = 1e-9) -> Floats:
+    """All items' scores over the best outside the history, so that users are comparable."""
+    unseen = scores.copy()
+    unseen[liked] = 0
+    return scores / max(float(unseen.max()), floor)
+
+
+def row_products(rows: Floats, vectors: Floats) -> Floats:
+    """Dot products along the last axis.
+
+    BLAS rounds a row by its place in the matrix, which could tip a tree's threshold.
+    einsum adds up every row in the same order.
+    """
+    products: Floats = np.einsum("...d,...d->...", rows, vectors)
+    return products
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scaled to length 1 along the last axis. Zero vectors stay zero."""
+    lengths = np.sqrt(row_products(vectors, vectors))[..., None]
+    units: Floats = vectors / np.maximum(lengths, 1e-12)
+    return units
