@@ -61,7 +61,11 @@ class Dictionary:
 
     def floats(self, numbers: Positions) -> Floats:
         """The values of stated, well-formed integers, decimals and doubles; NaN for the rest."""
-        return self._floats[np.minimum(numbers, self._first_iri)]
+        return self._floats.take(numbers, mode="clip")
+
+    def stated_matching(self, pattern: str, but_not: str) -> list[str]:
+        found = self._stated.filter(self._stated.str.contains(pattern))
+        return found.filter(~found.str.contains(but_not)).to_list()
 
     def all_terms(self) -> pl.Series:
         return pl.concat([self._stated, pl.Series(self._added, dtype=pl.String)], rechunk=True)

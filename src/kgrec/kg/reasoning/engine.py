@@ -14,6 +14,7 @@ from kgrec.ontology.rules.axioms import AXIOM_PREDICATES, AXIOM_TYPES, SWRL, Axi
 from kgrec.ontology.rules.compiler import compile_axioms
 from kgrec.ontology.rules.limits import unusable_parts
 from kgrec.ontology.rules.rule import SCHEMA, TYPE, Rule
+from kgrec.ontology.rules.standard import rules_for_terms
 from kgrec.ontology.rules.values import text_of
 from kgrec.ontology.terms import RDFS, Triple
 
@@ -38,7 +39,7 @@ def reason(stated: pl.DataFrame, constructs: Mapping[str, str] = MappingProxyTyp
     triples, labels = _axiom_triples(fixpoint), _rule_labels(fixpoint)
     axioms = as_stated = Axioms(triples, labels)
     rules, skipped = compile_axioms(axioms, users_rules)
-    fixpoint.run(rules)
+    fixpoint.run([*rules, *rules_for_terms(fixpoint.terms.stated_matching)])
     # Rules can infer axioms, which give more rules.
     while len(grown := _axiom_triples(fixpoint)) > len(triples):
         triples, axioms = grown, Axioms(grown, labels)

@@ -96,10 +96,10 @@ def _look_up(
         return left, relation.rows[places[left]], subjects[left], objects[left]
     if subjects is None and count == 1:
         return np.zeros(len(relation), dtype=np.intp), relation.rows, *unpack(relation.pairs)
-    if subjects is None:
-        starts, counts = np.zeros(count, dtype=np.intp), np.full(count, len(relation))
-    else:
+    if subjects is not None:
         starts, counts = relation.spans(subjects)
+    else:
+        starts, counts = np.zeros(count, dtype=np.intp), np.full(count, len(relation))
     ends = counts.cumsum()
     if ends[-1] > MAX_MATCHES:
         raise TooManyMatchesError

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import TypeVar
 
 from kgrec.ontology.rules.axioms import FACETS, MAX_NESTING, Axioms
 from kgrec.ontology.rules.operators import negated
@@ -10,6 +11,7 @@ from kgrec.ontology.rules.values import NUMERIC, is_datatype
 from kgrec.ontology.terms import OWL, Triple
 
 Tests = tuple[Builtin, ...]
+Part = TypeVar("Part")
 _MAX_ALTERNATIVES = 10_000
 
 
@@ -40,14 +42,15 @@ def value_tests(axioms: Axioms, node: str, value: str, depth: int = 0) -> list[T
     if listed := axioms.get(node, OWL.unionOf):
         return [tests for part in axioms.members(listed) for tests in tests_of(part)]
     if listed := axioms.get(node, OWL.intersectionOf):
-        return _all_of([tests_of(part) for part in axioms.members(listed)])
+        return all_of([tests_of(part) for part in axioms.members(listed)])
     if excluded := axioms.get(node, OWL.datatypeComplementOf):
         return _none_of(tests_of(excluded))
     if base := axioms.get(node, OWL.onDatatype):
         facets = axioms.members(axioms.one(node, OWL.withRestrictions))
         limits = tuple(test for facet in facets for test in _facet_tests(axioms, facet, value))
-        within = [(Builtin("number in", (value, base)),)] if base in NUMERIC else tests_of(base)
-        return _all_of([within, [limits]])
+        if base in NUMERIC:
+            return [(Builtin("number in", (value, base)), *limits)]
+        return all_of([tests_of(base), [limits]])
     return tests_of(axioms.one(node, OWL.equivalentClass))
 
 
@@ -71,11 +74,12 @@ def _facet_tests(axioms: Axioms, node: str, value: str) -> Iterator[Builtin]:
             yield Builtin(FACETS[facet], (value, limit))
 
 
-def _all_of(parts: list[list[Tests]]) -> list[Tests]:
-    combined: list[Tests] = [()]
+def all_of(parts: list[list[tuple[Part, ...]]]) -> list[tuple[Part, ...]]:
+    """Every way to take one alternative from each part."""
+    combined: list[tuple[Part, ...]] = [()]
     for part in parts:
         if len(combined) * len(part) > _MAX_ALTERNATIVES:
-            raise UnsupportedError("its data range has too many alternatives")
+            raise UnsupportedError("it has too many alternatives")
         combined = [tuple(dict.fromkeys(left + right)) for left, right in product(combined, part)]
     return combined
 
@@ -88,4 +92,4 @@ def _none_of(alternatives: list[Tests]) -> list[Tests]:
             if not test.result
         ]
 
-    return _all_of([ways_to_fail(tests) for tests in alternatives])
+    return all_of([ways_to_fail(tests) for tests in alternatives])

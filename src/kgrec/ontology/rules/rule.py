@@ -93,7 +93,7 @@ def users_rule(
     def unbound(terms: tuple[str, ...]) -> list[str]:
         return [term for term in terms if is_variable(term) and term not in bound]
 
-    ordered = []
+    ordered: list[Builtin] = []
     while ready := next((each for each in waiting if not unbound(each.arguments)), None):
         waiting.remove(ready)
         if ready.result and not unbound((ready.result,)):

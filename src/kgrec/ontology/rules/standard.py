@@ -1,12 +1,12 @@
 """The rules that hold in every ontology: equality, and what axioms imply about each other."""
 
-from kgrec.ontology.rules.rule import SCHEMA, TYPE, Builtin, Rule, distinct, transitive
-from kgrec.ontology.terms import OWL, RDFS
+from collections.abc import Callable, Iterator
 
-_NAMES = {
-    "a": TYPE,
-    **{name: RDFS[name] for name in ("subClassOf", "subPropertyOf", "domain", "range")},
-}
+from kgrec.ontology.rules.rule import SCHEMA, TYPE, Builtin, Rule, distinct, transitive
+from kgrec.ontology.rules.values import value_of
+from kgrec.ontology.terms import OWL, RDF, RDFS, XSD
+
+_NAMES = {"a": TYPE, "subClassOf": RDFS.subClassOf, "subPropertyOf": RDFS.subPropertyOf}
 
 
 def _rule(kind: str, body: str, head: str = "", *tests: Builtin) -> Rule:
@@ -55,11 +55,6 @@ _HIERARCHIES = [
         _rule(SCHEMA, f"?x {below} ?y, ?y {below} ?x", f"?x {equivalent} ?y", _TWO),
     ]
 ]
-_DOMAINS_AND_RANGES = [
-    _rule(SCHEMA, body, f"?p {end} ?c")
-    for end in ("domain", "range")
-    for body in [f"?p {end} ?b, ?b subClassOf ?c", f"?p subPropertyOf ?q, ?q {end} ?c"]
-]
 _RESTRICTIONS = [
     _narrower_restriction("?p hasValue ?v", "?q hasValue ?v", "?p subPropertyOf ?q"),
     _narrower_restriction("?p someValuesFrom ?c", "?p someValuesFrom ?c"),
@@ -69,7 +64,7 @@ _RESTRICTIONS = [
     _narrower_restriction("?p allValuesFrom ?c", "?p allValuesFrom ?d", "?c subClassOf ?d"),
     _narrower_restriction("?q allValuesFrom ?c", "?p allValuesFrom ?c", "?p subPropertyOf ?q"),
 ]
-STANDARD_RULES = [*_EQUALITY, *_HIERARCHIES, *_DOMAINS_AND_RANGES, *_RESTRICTIONS]
+STANDARD_RULES = [*_EQUALITY, *_HIERARCHIES, *_RESTRICTIONS]
 
 # These would touch nearly every fact, so they run only when some rule asks about owl:Thing.
 THING_RULES = [
@@ -78,3 +73,18 @@ THING_RULES = [
     _rule("individual", "?x ?p ?y, ?p a ObjectProperty", "?x a Thing, ?y a Thing"),
     _rule("individual", "?x ?p ?y, ?p a DatatypeProperty", "?x a Thing"),
 ]
+
+
+def rules_for_terms(terms_matching: Callable[[str, str], list[str]]) -> Iterator[Rule]:
+    """Rules that depend on which terms a graph uses.
+
+    `terms_matching` gives those that fit one regular expression and do not fit another.
+    """
+    for position in terms_matching(rf"^<{RDF}_[1-9][0-9]*>$", "^$"):
+        body, head = (("?x", position, "?y"),), (("?x", RDFS.member, "?y"),)
+        yield Rule("container", position, body, head)
+    plainly_right = rf'^"-?[0-9]+("\^\^{XSD.integer}|(\.[0-9]+)?"\^\^<{XSD}(decimal|double)>)$'
+    doubtful = terms_matching(rf'"\^\^<{XSD}[a-zA-Z]+>$', plainly_right)
+    if ill_typed := [term for term in doubtful if value_of(term) is None]:
+        among = Builtin("among", ("?o", *ill_typed))
+        yield Rule("ill-typed", None, (("?s", "?p", "?o"),), (), (among,))
