@@ -102,7 +102,8 @@ def fit_trees(
         "seed": settings.seed,
         "deterministic": True,
         "force_col_wise": True,
-        "num_threads": settings.threads or default_threads(),
+        # Threads meet at every split, so on a busy machine two are many times slower than one.
+        "num_threads": 1,
         "verbosity": -1,
     }
     data = lightgbm.Dataset(

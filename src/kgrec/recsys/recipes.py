@@ -90,7 +90,7 @@ class DefaultRecipe(Recipe):
 
 
 class Entity2recRecipe(Recipe):
-    """node2vec on the feedback graph, alone and joined with each relation (Palumbo et al., 2020)."""
+    """node2vec on the feedback graph, alone and joined with each relation."""
 
     def log_jobs(self, log: Interactions) -> list[Job]:
         settings, steps = self.settings, self._steps_per_relation(_HYBRID_STEPS)

@@ -44,7 +44,7 @@ class Relation:
         """Items with a value, or known to be outside a class."""
         attribute = catalogue.attributes.get(self.attribute)
         if not isinstance(attribute, ItemClass):
-            return np.diff(self.links(catalogue).indptr) > 0
+            return np.asarray(np.diff(self.links(catalogue).indptr) > 0)
         decided = np.ones(len(catalogue), bool)
         for name in attribute.depends_on:
             decided &= _known(catalogue.attributes.get(name))

@@ -5,6 +5,7 @@ A loop over a length known only at run time spends longer on its set-up than on 
 and caches one kernel for each length. Matrices are C-ordered float32.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +15,8 @@ from numba.extending import intrinsic
 
 _FLOAT = ir.FloatType()
 _FAST = ("fast",)
+# Callers leave out an intrinsic's first argument, which numba's annotations don't express.
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
 def _rows(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
@@ -28,7 +31,7 @@ def _rows(context: Any, builder: Any, signature: Any, arguments: Any) -> list[An
     return pointers
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_intrinsic
 def dot(typing: Any, left: Any, i: Any, right: Any, j: Any, width: Any) -> Any:
     """left[i] @ right[j]"""
 
@@ -44,7 +47,7 @@ def dot(typing: Any, left: Any, i: Any, right: Any, j: Any, width: Any) -> Any:
     return types.float32(left, i, right, j, width), generate
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@_intrinsic
 def mix(
     typing: Any, target: Any, i: Any, source: Any, j: Any, keep: Any, add: Any, width: Any
 ) -> Any:
