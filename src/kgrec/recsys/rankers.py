@@ -92,7 +92,8 @@ def fit_trees(
     parameters = {
         "objective": "lambdarank",
         "lambdarank_truncation_level": 20,
-        "learning_rate": 0.08,
+        "learning_rate": 0.15,
+        "extra_trees": True,  # random thresholds, since hits are too few to place exact ones
         "num_leaves": settings.leaves,
         "min_data_in_leaf": 100,
         "lambda_l2": 10.0,

@@ -55,6 +55,10 @@ class Recipe:
     def _learned_items(self, log: Interactions) -> Positions:
         return np.flatnonzero(log.popularity)
 
+    def _feedback_job(self, log: Interactions) -> Job:
+        steps = self.settings.max_steps
+        return partial(fit_relatedness, "feedback", log, None, self.settings, steps, self.dated)
+
     @cached_property
     def _relations(self) -> tuple[Relation, ...]:
         return choose_relations(self.catalogue)
@@ -77,9 +81,8 @@ class DefaultRecipe(Recipe):
     def log_jobs(self, log: Interactions) -> list[Job]:
         items, settings = self._learned_items(log), self.settings
         log = replace(log, items=np.searchsorted(items, log.items), item_count=len(items))
-        steps = settings.max_steps
         jobs: list[Job] = [
-            partial(fit_relatedness, "feedback", log, None, settings, steps, dated=self.dated),
+            self._feedback_job(log),
             partial(fit_als, log, settings.seed),
             partial(fit_ease, log, self.dated),
             partial(fit_rp3beta, log),
@@ -94,8 +97,7 @@ class Entity2recRecipe(Recipe):
 
     def log_jobs(self, log: Interactions) -> list[Job]:
         settings, steps = self.settings, self._steps_per_relation(_HYBRID_STEPS)
-        alone = partial(fit_relatedness, "feedback", log, None, settings, settings.max_steps)
-        jobs: list[Job] = [partial(alone, dated=self.dated, retrieves=True)]
+        jobs = [self._feedback_job(log)]
         for relation in self._relations:
             name, links = f"feedback and {relation.attribute}", relation.links(self.catalogue)
             jobs.append(partial(fit_relatedness, name, log, links, settings, steps))

@@ -20,7 +20,7 @@ class TrainSettings(BaseModel):
     walks: int = Field(default=10, ge=1, le=1000)
     """From each node."""
     length: int = Field(default=40, ge=2, le=1000)
-    window: int = Field(default=10, ge=1, le=100)
+    window: int = Field(default=4, ge=1, le=100)
     negatives: int = Field(default=5, ge=1, le=50)
     learning_rate: float = Field(default=0.025, gt=0, le=0.1)
     max_steps: int = Field(default=5_000_000, ge=1000)

@@ -23,7 +23,7 @@ class Factors(Family):
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        return (Feature("ALS", SIMILAR_TASTE, 1.0),)
+        return (Feature("ALS", SIMILAR_TASTE, 1.0, rising=True),)
 
     def read(self, liked: Positions) -> Reading:
         scores = relative_to_best(self.vectors @ self._fold_in(liked), liked, _LEAST_BEST_SCORE)

@@ -89,7 +89,7 @@ def fit_ease(log: Interactions, dated: bool) -> Neighbours:
     all_neighbours = np.zeros((log.item_count, neighbours.shape[1]), np.int32)
     all_strengths = np.zeros(all_neighbours.shape, np.float32)
     all_neighbours[kept], all_strengths[kept] = kept[neighbours], strengths
-    views = [View(Feature("EASE", SIMILAR_TASTE, 0.5))]
+    views = [View(Feature("EASE", SIMILAR_TASTE, 0.5, rising=True))]
     if dated:
         views.append(View(Feature("EASE, latest items", CHOSEN_NEXT), 4))
     return Neighbours(tuple(views), all_neighbours, all_strengths)
@@ -107,7 +107,7 @@ def fit_rp3beta(log: Interactions) -> Neighbours:
     to_users = diags_array(1 / popularity) @ matrix.T
     to_items = _shares(matrix) @ diags_array(popularity**-_RP3_BETA)
     table = _strongest(_blocks(csr_array(to_users), csr_array(to_items)), log.item_count)
-    return Neighbours((View(Feature("RP3beta", SIMILAR_TASTE, 0.5)),), *table)
+    return Neighbours((View(Feature("RP3beta", SIMILAR_TASTE, 0.5, rising=True)),), *table)
 
 
 def fit_sequence(log: Interactions, forward: bool) -> Neighbours:
@@ -124,7 +124,7 @@ def fit_sequence(log: Interactions, forward: bool) -> Neighbours:
     views: tuple[View, ...] = (View(Feature("chosen before the latest items", CHOSEN_NEXT), 3),)
     if forward:
         views = (
-            View(Feature("chosen after the latest items", CHOSEN_NEXT, 2.0), 4),
+            View(Feature("chosen after the latest items", CHOSEN_NEXT, 3.0, rising=True), 4),
             View(Feature("chosen after the last item", CHOSEN_NEXT), 1),
             View(Feature("chosen after earlier items", CHOSEN_NEXT), 15),
         )

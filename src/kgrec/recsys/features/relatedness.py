@@ -15,13 +15,15 @@ from kgrec.recsys.features.family import (
     Feature,
     Reading,
     recency_weights,
+    relative_to_best,
     row_products,
     unit_rows,
 )
 from kgrec.recsys.settings import TrainSettings
 
 _HALF_LIFE = 3
-_SCAN_POPULARITY = 0.5
+_POPULARITY_POWER = 0.3
+_MAX_LOGIT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +40,20 @@ class Relatedness(Family):
     degrees: Positions
     dated: bool
     retrieves: bool
+    """Whether to scan all items, which gives candidates and a likelihood relative to the best."""
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        features = (
-            Feature(f"{self.relation}: node2vec cosine", SIMILAR_TASTE, 0.3),
-            Feature(f"{self.relation}: node2vec product", SIMILAR_TASTE),
-            Feature(f"{self.relation}: node2vec cosine, latest items", CHOSEN_NEXT),
-        )
-        return features if self.dated else features[:2]
+        name = f"{self.relation}: node2vec"
+        features = [
+            Feature(f"{name} cosine", SIMILAR_TASTE, 0.3),
+            Feature(f"{name} product", SIMILAR_TASTE),
+        ]
+        if self.dated:
+            features.append(Feature(f"{name} cosine, latest items", CHOSEN_NEXT))
+        if self.retrieves:
+            features.append(Feature(f"{name} likelihood", SIMILAR_TASTE, 0.5, rising=True))
+        return tuple(features)
 
     @cached_property
     def _units(self) -> Floats:
@@ -58,7 +65,7 @@ class Relatedness(Family):
 
     @cached_property
     def _prior(self) -> Floats:
-        prior: Floats = _SCAN_POPULARITY * np.log1p(self.degrees)
+        prior: Floats = (self.degrees**_POPULARITY_POWER).astype(np.float32)
         return prior
 
     def read(self, liked: Positions) -> Reading:
@@ -68,6 +75,7 @@ class Relatedness(Family):
         units = self._units[liked]
         direction = units.sum(axis=0) / len(liked)
         centre = self.inputs[liked].sum(axis=0) / len(liked)
+        likelihood = self._likelihood(centre, liked) if self.retrieves else None
 
         def columns(items: Positions) -> Floats:
             rows = self._units[items]
@@ -76,15 +84,18 @@ class Relatedness(Family):
                 weights = recency_weights(len(liked), _HALF_LIFE)
                 latest = (weights @ units / weights.sum()).astype(np.float32)
                 found.append(row_products(rows, latest))
+            if likelihood is not None:
+                found.append(likelihood[items])
             table = np.array(found).T
             table[~self._linked[items]] = np.nan
             return table
 
-        def scan() -> Floats:
-            promise: Floats = np.where(self._linked, self.contexts @ centre + self._prior, 0)
-            return promise
+        return Reading(columns, None if likelihood is None else lambda: likelihood)
 
-        return Reading(columns, scan if self.retrieves else None)
+    def _likelihood(self, centre: Floats, liked: Positions) -> Floats:
+        """Negative sampling divides popularity out of the product, so some is put back."""
+        odds = np.exp(np.minimum(self.contexts @ centre, _MAX_LOGIT))
+        return relative_to_best(odds * self._prior, liked)
 
 
 def fit_relatedness(
@@ -93,9 +104,7 @@ def fit_relatedness(
     links: csr_array | None,
     settings: TrainSettings,
     max_steps: int,
-    *,
     dated: bool = False,
-    retrieves: bool = False,
 ) -> Relatedness:
     """Embed the feedback graph, joined with a relation's items x values `links` if given."""
     from kgrec.recsys.node2vec.embed import bipartite, embed
@@ -104,7 +113,7 @@ def fit_relatedness(
     edges = csr_array(feedback if links is None else hstack([feedback, links]))
     inputs, contexts = embed(bipartite(edges), settings, max_steps)
     items = slice(log.item_count)
-    degrees = np.diff(edges.indptr)
+    degrees, retrieves = np.diff(edges.indptr), links is None
     return Relatedness(
         relation, inputs[items].copy(), contexts[items].copy(), degrees, dated, retrieves
     )
