@@ -1,1 +1,33 @@
-"""The command line."""
+"""The command line. It only parses and formats; `kgrec.project` does the work."""
+
+import sys
+
+import typer
+
+from kgrec.cli import ask, prepare
+from kgrec.errors import KgrecError
+
+app = typer.Typer(
+    help="Recommend items from a knowledge graph, and say truthfully why.\n\n"
+    "Start with `kgrec demo`, or with `kgrec build-kg` and then `kgrec recommend`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (prepare.demo, prepare.build_kg, prepare.train, ask.recommend, ask.explain):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8")
+    try:
+        app(prog_name="kgrec")
+    except KgrecError as error:
+        from kgrec.templates.plain import one_line
+
+        print(f"Error: {one_line(str(error))}", file=sys.stderr)
+        sys.exit(2)

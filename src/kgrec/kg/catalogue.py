@@ -12,7 +12,7 @@ from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Attribute:
     name: str
     """What users type in a wish."""
@@ -23,9 +23,14 @@ class Attribute:
     synonyms: tuple[str, ...] = ()
     curated: bool = False
     """Whether an ontology defines it."""
+    wording: str | None = None
+    """What follows "it" to give a value, such as "has {} seats"."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class NumberAttribute(Attribute):
     values: Floats
     """One per item, in `unit`. NaN is unknown."""
@@ -34,8 +39,11 @@ class NumberAttribute(Attribute):
     """From each spelling of a compatible unit, the factor that gives `unit`."""
     graph_factor: float = 1.0
     """`values` times this are the graph's figures, which are in the ontology's unit."""
+    is_money: bool = False
     better: Literal["lower", "higher"] | None = None
     is_year: bool = False
+    coarse: bool = False
+    """Never given to three decimals, so that 12.500 is 12500."""
     limit_names: tuple[str, ...] = ()
     """Words, such as "budget", that name an upper limit on it."""
 
@@ -71,7 +79,7 @@ class Kind:
     """Labels of the kinds above it, without the tree's root."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class CategoryAttribute(Attribute):
     values: Sequence[str]
     """Distinct labels."""
@@ -90,18 +98,38 @@ class CategoryAttribute(Attribute):
         known: Mask = np.diff(self.members.indptr) > 0
         return known
 
+    @cached_property
+    def known_count(self) -> int:
+        return int(self.known.sum())
+
+    @property
+    def is_multi_valued(self) -> bool:
+        return bool(self.members.nnz > self.known_count)
+
     def of_item(self, item: int) -> Positions:
         start, end = self.members.indptr[item : item + 2]
         positions: Positions = self.members.indices[start:end]
         return positions
 
+    def entries(self, items: Positions) -> tuple[Positions, Positions]:
+        """For each value of each of the items: the item's place in `items`, and the value."""
+        starts = self.members.indptr[items]
+        lengths = self.members.indptr[items + 1] - starts
+        places = np.repeat(np.arange(len(items)), lengths)
+        offsets = starts - (np.cumsum(lengths) - lengths)
+        return places, self.members.indices[np.arange(len(places)) + offsets[places]]
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {label: position for position, label in enumerate(self.values)}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class TextAttribute(Attribute):
     texts: Sequence[str | None]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class ItemClass(Attribute):
     """A class that items are stated or inferred to be in, such as eco-friendly."""
 
@@ -112,7 +140,7 @@ class ItemClass(Attribute):
     """What follows "it is": "eco-friendly", "a family car"."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Catalogue:
     items: Vocabulary
     titles: Sequence[str] = ()
@@ -126,7 +154,8 @@ class Catalogue:
 
     @cached_property
     def attributes(self) -> dict[str, Attribute]:
-        everything = (*self.classes, *self.texts, *self.categories, *self.numbers)
+        title = TextAttribute(name="title", label="title", texts=self.titles)
+        everything = (*self.numbers, *self.categories, *self.classes, *self.texts, title)
         return {attribute.name: attribute for attribute in everything}
 
     def __len__(self) -> int:

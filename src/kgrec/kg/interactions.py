@@ -59,8 +59,9 @@ class Interactions:
         """How many users have a positive interaction with each item."""
         return np.bincount(self.items[self.positive], minlength=self.item_count)
 
-    def history(self, user: int) -> History:
-        rows = slice(self.offsets[user], self.offsets[user + 1])
+    def history(self, user: int | None) -> History:
+        """Empty for no user."""
+        rows = slice(0) if user is None else slice(self.offsets[user], self.offsets[user + 1])
         return History(self.items[rows], self.ratings[rows], self.times[rows], self.positive[rows])
 
     def select(self, rows: Mask) -> "Interactions":

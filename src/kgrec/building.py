@@ -1,0 +1,141 @@
+"""`build-kg`: from tables to a new snapshot in a project's folder."""
+
+import os
+import uuid
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from kgrec.config import Guesses, TableKind, read_config, updated_text, without_edits
+from kgrec.errors import KgrecError
+from kgrec.kg.build import Built, build_graph
+from kgrec.kg.catalogue import Catalogue
+from kgrec.kg.folder import ProjectFolder, State
+from kgrec.kg.ingest.columns import Reading
+from kgrec.kg.ingest.dataset import Dataset, read_dataset
+from kgrec.kg.snapshot import write_snapshot
+from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.match.expressions import WishParser, combine
+from kgrec.match.preferences import Choice, Preference
+from kgrec.progress import Progress
+from kgrec.templates.build_report import BuildReport
+from kgrec.templates.formats import csv_lines
+
+_GUESSES = "guesses.json"
+
+
+def build_project(
+    folder: ProjectFolder, given: Mapping[TableKind, TableSource], progress: Progress
+) -> BuildReport:
+    """Nothing is written until all has been read and checked."""
+    folder.check_writable()
+    config = read_config(folder.settings_file)
+    sources = given or {kind: folder.path / path for kind, path in config.files.items()}
+    if not sources:
+        raise KgrecError("There is nothing to build from. Give --items, --interactions or --facts.")
+    edits = config.edits(_last_guesses(folder))
+    reading = Reading(edits.columns, str(folder.settings_file))
+    with progress.stage("Reading the tables"):
+        tables = {str(kind): read_table(s, kind, reading.problems) for kind, s in sources.items()}
+        dataset = read_dataset(tables, edits.ontology, reading)
+    built = build_graph(dataset, progress)
+    if "wishes" in tables:
+        _check_wishes(dataset, built.contents.catalogue, tables["wishes"].name, reading)
+    understood = Guesses.model_validate(
+        {"ontology": dataset.ontology.name, "columns": reading.understood}
+    )
+    guesses = without_edits(understood, edits)
+    settings = updated_text(folder.settings_file, guesses, edits, _paths(sources, folder.path))
+
+    def write(snapshot: Path) -> None:
+        write_snapshot(snapshot, built.contents)
+        (snapshot / _GUESSES).write_text(guesses.model_dump_json(), "utf-8")
+
+    with progress.stage("Saving"), folder.writing():
+        name = uuid.uuid4().hex[:12]
+        folder.publish("snapshots", name, write)
+        problems = reading.problems.table()
+        folder.write_file(
+            folder.problems_file, csv_lines([problems.columns, *problems.iter_rows()])
+        )
+        folder.write_file(folder.settings_file, settings)
+        folder.switch_to(replace(folder.state() or State(name), snapshot=name))
+        folder.prune("snapshots", name)
+    return _report(folder, dataset, built, reading)
+
+
+def _last_guesses(folder: ProjectFolder) -> Guesses:
+    state = folder.state()
+    file = folder.entry("snapshots", state.snapshot) / _GUESSES if state else None
+    return Guesses.model_validate_json(file.read_bytes()) if file and file.exists() else Guesses()
+
+
+def _paths(sources: Mapping[TableKind, TableSource], start: Path) -> dict[str, str]:
+    """Relative for files near the project, so that both can move together."""
+    paths = {}
+    for kind, source in sources.items():
+        if isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser().resolve()
+            is_near = path.is_relative_to(start.resolve().parent)
+            paths[str(kind)] = (
+                Path(os.path.relpath(path, start.resolve())) if is_near else path
+            ).as_posix()
+    # A later build from only the files would silently lose what came as a frame.
+    return paths if len(paths) == len(sources) else {}
+
+
+def _check_wishes(dataset: Dataset, catalogue: Catalogue, file: str, reading: Reading) -> None:
+    parser = WishParser(catalogue)
+    by_user: dict[str, list[Preference]] = {}
+    for user, expression, required, line, column in dataset.wishes.iter_rows():
+        try:
+            wish = parser.parse(expression, required, stored=True)
+            by_user.setdefault(user, []).append(wish)
+            combine(by_user[user])
+        except KgrecError as error:
+            remedy = reading.remedy("wishes", column, 'role = "ignore"')
+            raise KgrecError(
+                f"{file}, line {line}, column {column!r}: {error} To leave the column out: {remedy}"
+            ) from None
+        if isinstance(wish, Choice):
+            strange = [
+                v
+                for v in wish.labels
+                if v not in wish.attribute.positions and v not in wish.attribute.kinds
+            ]
+            if strange:
+                problem = "no item has this value, so it is kept but can't be met"
+                reading.problems.add(file, [line], problem, column, [", ".join(strange)])
+
+
+def _report(folder: ProjectFolder, dataset: Dataset, built: Built, reading: Reading) -> BuildReport:
+    contents = built.contents
+    notes = [
+        f"{values.attribute.name} has no unit in the file, so its figures are shown bare. Set "
+        "its unit to use wishes in other units."
+        for values in dataset.attributes
+        if values.attribute.unit and not values.unit
+    ]
+    notes += [
+        f"kgrec.toml has an entry for {name!r} under [columns.{section}], but no file has it."
+        for section, entries in reading.edits.items()
+        for name in entries
+        if name not in reading.understood.get(section, {})
+    ]
+    roles = {column.role for column in reading.understood.get("items", {}).values()}
+    if roles and "id" not in roles:
+        notes.append("The items have no id column, so they are numbered by data row from 1.")
+    return BuildReport(
+        folder=folder.path,
+        ontology=dataset.ontology.name,
+        items=len(contents.catalogue),
+        users=len(contents.users),
+        interactions=len(contents.interactions),
+        wishes=len(contents.wishes),
+        stated_triples=built.stated,
+        inferred_triples=built.inferred,
+        columns=reading.understood,
+        classes={c.name: int(c.members.sum()) for c in contents.catalogue.classes},
+        problems=reading.problems.counts(),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,58 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+DEFAULT_PROJECT = Path("kgrec-project")
+
+
+def file_option(help_: str) -> Any:
+    return typer.Option(metavar="FILE", help=help_, show_default=False)
+
+
+ProjectOption = Annotated[
+    Path, typer.Option("--project", metavar="DIR", help="The project's folder.")
+]
+User = Annotated[
+    str | None, typer.Option(metavar="ID", help="Use this user's history and stored wishes.")
+]
+Wishes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--wish",
+        metavar="EXPR",
+        help="A soft wish: 'seats>=7', 'mileage<=40000mi', fuel=diesel,hybrid, or a class such "
+        "as eco-friendly. Repeat for more, and quote < and >.",
+    ),
+]
+Requirements = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--require",
+        metavar="EXPR",
+        help="A hard limit, written like a wish. An unknown value fails it.",
+    ),
+]
+Liked = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ID", help="An item that the person liked. Repeat for more."),
+]
+Match = Annotated[
+    Literal["ontology", "triple"],
+    typer.Option(help="Match by class trees and scales, or by the similarity of triples."),
+]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Use this model in place of the one last trained."),
+]
+OutputFormat = Annotated[
+    Literal["text", "table", "json", "csv"],
+    typer.Option("--format", help="json is one line for each user."),
+]
+Out = Annotated[Path | None, file_option("Write to this file in place of standard output.")]
+Charts = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Save each item's radar chart in this folder.")
+]
+ChartFormat = Annotated[Literal["png", "svg"], typer.Option(help="The charts' file type.")]

@@ -1,0 +1,79 @@
+"""Where a command's lists go: standard output or a file, and charts to a folder."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TextIO
+
+from kgrec.errors import KgrecError
+from kgrec.progress import SILENT, ProgressBars
+from kgrec.templates.chart_files import save_charts
+from kgrec.templates.formats import Format, formatted, header
+from kgrec.templates.plain import one_line
+
+if TYPE_CHECKING:
+    from kgrec.templates.results import Recommendations
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Format = "text"
+    file: Path | None = None
+    charts: Path | None = None
+    chart_format: Literal["png", "svg"] = "png"
+
+    def write(self, results: Iterable["Recommendations"], total: int = 1) -> None:
+        # The first list may train or fail, and neither should happen amid the output.
+        remaining = iter(results)
+        first = next(remaining)
+        notes: Counter[str] = Counter()
+        chart_count = 0
+        shows_bar = total > 1 and (self.file is not None or not sys.stdout.isatty())
+        progress = ProgressBars() if shows_bar else SILENT
+        try:
+            with self._stream() as stream, progress.stage("Recommending", total) as advance:
+                stream.write(header(self.format))
+                for result in chain([first], remaining):
+                    if self.charts:
+                        chart_count += len(save_charts(result, self.charts, self.chart_format))
+                    stream.write(formatted(result, self.format))
+                    notes.update(result.notes)
+                    advance(1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = error.filename or self.file or "the output"
+            raise KgrecError(
+                f"Could not write {place}: {error.strerror}. Name another place."
+            ) from None
+        sys.stdout.flush()
+        if self.format == "csv":  # which has no room for notes
+            for note, count in notes.most_common(5):
+                scope = f" ({count:,} of {total:,} users)" if total > 1 else ""
+                print(one_line(f"Note{scope}: {note}"), file=sys.stderr)
+        if self.charts:
+            print(f"Saved {chart_count:,} radar charts in {self.charts}\n", file=sys.stderr)
+
+    @contextmanager
+    def _stream(self) -> Iterator[TextIO]:
+        """A file that exists is replaced only once its successor is whole."""
+        if self.file is None:
+            yield sys.stdout
+            return
+        if self.file.exists() and not self.file.is_file():  # a pipe or a device
+            with self.file.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+            return
+        target = self.file.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name}.unfinished")
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

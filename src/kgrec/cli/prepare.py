@@ -1,0 +1,66 @@
+"""The commands that make a project: demo, build-kg and train."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import kgrec
+from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, file_option
+
+
+def demo(
+    project: ProjectOption = Path("kgrec-demo"),
+    seed: Annotated[int, typer.Option(min=0, help="Another seed gives another market.")] = 0,
+) -> None:
+    """Try it all on a simulated used-car market, offline."""
+    from kgrec.cli.output import Output
+    from kgrec.demo.run import DEMO_QUESTIONS
+
+    typer.echo("This market is simulated: the makes are real, the listings and buyers are not.\n")
+    built = kgrec.build_demo(project, seed=seed)
+    for heading, question in DEMO_QUESTIONS:
+        typer.echo(f"== {heading}\n")
+        Output(charts=project / "charts").write([built.recommend(**question)])
+    typer.echo(f"Now try: kgrec recommend --project {project} --user u42 --format table")
+
+
+def build_kg(
+    items: Annotated[Path | None, file_option("One row for each item, with any columns.")] = None,
+    interactions: Annotated[
+        Path | None, file_option("user_id, item_id, and perhaps rating and timestamp.")
+    ] = None,
+    wishes: Annotated[
+        Path | None,
+        file_option("user_id, then columns such as price_max and fuel, or wish and require."),
+    ] = None,
+    facts: Annotated[Path | None, file_option("subject, predicate, object.")] = None,
+    users: Annotated[Path | None, file_option("user_id, then any attributes.")] = None,
+    project: ProjectOption = DEFAULT_PROJECT,
+) -> None:
+    """Build the knowledge graph from tables.
+
+    It works out what each column means, prints that, and writes it to kgrec.toml for you to
+    correct. With no files, it builds again from those that kgrec.toml names.
+    """
+    report = kgrec.Project(project).build_kg(
+        items=items, interactions=interactions, wishes=wishes, facts=facts, users=users
+    )
+    typer.echo(report)
+
+
+def train(
+    model: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="default, entity2rec (node2vec and popularity alone) or most-popular.",
+        ),
+    ] = "default",
+    project: ProjectOption = DEFAULT_PROJECT,
+) -> None:
+    """Train the ranker, and show which features matter.
+
+    recommend trains by itself when there is no model yet. Settings go under [train] in kgrec.toml.
+    """
+    typer.echo(kgrec.Project(project).train(model))

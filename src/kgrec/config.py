@@ -1,0 +1,119 @@
+"""kgrec.toml: what a build understood, and the settings that a user may change."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from kgrec.errors import KgrecError, suggest
+from kgrec.kg.ingest.columns import Column, Columns
+from kgrec.recsys.settings import TrainSettings
+
+TableKind = Literal["items", "interactions", "wishes", "facts", "users"]
+
+_INTRODUCTION = """\
+# What `kgrec build-kg` understood. Correct an entry and build again: your edits are kept, and
+# entries that you haven't touched are worked out afresh. Paths start from this folder.
+"""
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class MatchSettings(_Strict):
+    vectors: Path | None = None
+    """A word2vec file to use in place of vectors learnt from the catalogue."""
+
+
+class Guesses(_Strict):
+    """The part of the file that builds write."""
+
+    ontology: Literal["vehicle", "product", "none"] | None = None
+    columns: Columns = {}
+
+
+class Config(Guesses):
+    files: dict[TableKind, Path] = {}
+    match: MatchSettings = MatchSettings()
+    train: TrainSettings = TrainSettings()
+
+    def edits(self, guessed: Guesses) -> Guesses:
+        """What differs from the last build's guesses, and so is the user's."""
+        columns = {
+            section: {
+                name: column
+                for name, column in entries.items()
+                if column != guessed.columns.get(section, {}).get(name)
+            }
+            for section, entries in self.columns.items()
+        }
+        ontology = None if self.ontology == guessed.ontology else self.ontology
+        return Guesses(ontology=ontology, columns=columns)
+
+
+def read_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(tomllib.loads(_text(path)))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise KgrecError(f"{path} is not valid TOML in UTF-8: {error}. Mend that line.") from None
+    except ValidationError as error:
+        raise KgrecError(f"{path}: {_mistake(error.errors()[0])}") from None
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8-sig") if path.is_file() else _INTRODUCTION
+
+
+def _mistake(error: Mapping[str, Any]) -> str:
+    place = [str(part) for part in error["loc"] if part != "[key]"]
+    if error["type"] != "extra_forbidden":
+        return f"{'.'.join(place)} can't be {error['input']!r}. {error['msg']}."
+    tables: dict[str, type[BaseModel]] = {
+        "columns": Column,
+        "match": MatchSettings,
+        "train": TrainSettings,
+    }
+    known = tables.get(place[0], Config) if len(place) > 1 else Config
+    return f"there is no setting {'.'.join(place)}. {suggest(place[-1], known.model_fields)}"
+
+
+def without_edits(understood: Guesses, edits: Guesses) -> Guesses:
+    columns = {
+        section: {n: c for n, c in entries.items() if n not in edits.columns.get(section, {})}
+        for section, entries in understood.columns.items()
+    }
+    return Guesses(ontology=None if edits.ontology else understood.ontology, columns=columns)
+
+
+def updated_text(path: Path, guesses: Guesses, edits: Guesses, files: Mapping[str, str]) -> str:
+    """The file with this build's guesses in it, and the user's edits and comments as they were."""
+    import tomlkit
+
+    document: Any = tomlkit.parse(_text(path))
+    if guesses.ontology:
+        document["ontology"] = guesses.ontology
+    _synchronise(document.setdefault("files", tomlkit.table()), files, keep={})
+    sections = document.setdefault("columns", tomlkit.table(is_super_table=True))
+    for section in dict.fromkeys([*sections, *guesses.columns]):
+        entries = {}
+        for name, column in guesses.columns.get(section, {}).items():
+            entries[name] = tomlkit.inline_table()
+            entries[name].update(json.loads(column.model_dump_json(exclude_none=True)))
+        _synchronise(
+            sections.setdefault(section, tomlkit.table()), entries, edits.columns.get(section, {})
+        )
+        if not sections[section]:
+            del sections[section]
+    return tomlkit.dumps(document)
+
+
+def _synchronise(table: Any, entries: Mapping[str, Any], keep: Mapping[str, Any]) -> None:
+    for name in [name for name in table if name not in entries and name not in keep]:
+        del table[name]
+    for name, entry in entries.items():
+        if table.get(name) != entry:
+            table[name] = entry

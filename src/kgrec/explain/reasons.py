@@ -1,0 +1,137 @@
+"""Choosing what is worth saying about each item on one person's list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kgrec.explain.explanation import (
+    AttributeMatch,
+    Drawback,
+    Driver,
+    Fact,
+    MainDriver,
+    Peers,
+    Popular,
+    Reason,
+    Shortfall,
+    SimilarItem,
+    Support,
+    TasteMet,
+)
+from kgrec.explain.matches import meeting_fact
+from kgrec.match.matcher import Matcher
+from kgrec.match.person import Person
+from kgrec.match.preferences import Choice, Preference, Range
+from kgrec.recsys.scorer import Signal
+
+_USUAL_REASONS = 3
+_MOST_TASTES = 2
+_POOR_SHARE = 0.85
+_LEAST_COMPARED = 20
+
+
+class ReasonChooser:
+    def __init__(self, matcher: Matcher, person: Person) -> None:
+        self._matcher = matcher
+        self._person = person
+        self._supports: dict[Preference, Support] = {}
+
+    def _support(self, taste: Preference) -> Support:
+        if taste not in self._supports:
+            met = self._matcher.met(taste, self._person.history.positives)
+            self._supports[taste] = Support(int(met.sum()), len(met))
+        return self._supports[taste]
+
+    def from_history(
+        self,
+        matches: Sequence[AttributeMatch],
+        drivers: Sequence[Driver],
+        links: Sequence[SimilarItem | Peers | Popular | None],
+        already_given: int,
+    ) -> list[Reason]:
+        """The reasons that go with the drivers that raised the score most."""
+        by_name = {d.name: d.contribution for d in drivers if d.signal is Signal.CONTENT}
+        by_signal = {s: sum(d.contribution for d in drivers if d.signal is s) for s in Signal}
+        tastes = sorted(
+            self._tastes(matches), key=lambda t: -by_name.get(t.fact.attribute.label, 0)
+        )
+        options: list[tuple[float, Reason]] = [
+            (by_name.get(taste.fact.attribute.label, 0), taste) for taste in tastes[:_MOST_TASTES]
+        ]
+        for link in links:
+            if isinstance(link, SimilarItem):
+                said = {taste.fact for taste in tastes[:_MOST_TASTES]}
+                if fresh := tuple(fact for fact in link.shared if fact not in said):
+                    pull = max(by_name.get(fact.attribute.label, 0) for fact in fresh)
+                    options.append((pull, replace(link, shared=fresh)))
+            elif link:
+                pull = by_signal[Signal.PEERS if isinstance(link, Peers) else Signal.POPULARITY]
+                options += [(pull, link)] if pull > 0 else []
+        options.sort(key=lambda option: -option[0])
+        chosen = [reason for _, reason in options[: max(_USUAL_REASONS - already_given, 1)]]
+        chosen.sort(key=lambda reason: isinstance(reason, Popular))  # what is personal leads
+        main = next((d for d in drivers if d.signal is not Signal.WISHES), None)
+        if not (chosen or already_given) and main and main.contribution > 0:
+            return [MainDriver(main)]
+        return chosen
+
+    def _tastes(self, matches: Sequence[AttributeMatch]) -> Iterator[TasteMet]:
+        for match in matches:
+            if match.source == "inferred" and match.status == "met":
+                fact, taste = meeting_fact(match), match.preference
+                if isinstance(taste, Choice) and isinstance(fact.value, tuple):
+                    # Count the one value that the sentence names, not all that the taste allows.
+                    label = next((v for v in taste.labels if v in fact.value), None)
+                    if label is None:
+                        continue
+                    fact, taste = Fact(fact.attribute, (label,)), Choice(taste.attribute, (label,))
+                support = self._support(taste)
+                if support.count > 1 or support.total <= 2:
+                    yield TasteMet(match, fact, support)
+
+    def downsides(
+        self, matches: Sequence[AttributeMatch], item: int, reasons: Sequence[Reason]
+    ) -> list[Reason]:
+        """Every stated preference that isn't met; if all are, the main other trade-off."""
+        unmet = [match for match in matches if match.status != "met"]
+        if stated := [match for match in unmet if match.source == "stated"]:
+            stated.sort(key=lambda m: (not m.preference.required, m.match is None, m.match))
+            main = next((match for match in stated if not match.preference.required), None)
+            return [Shortfall(match, is_main=match is main) for match in stated]
+        praised = {
+            f.attribute.name for r in reasons if isinstance(r, SimilarItem) for f in r.shared
+        }
+        for match in sorted(
+            (m for m in unmet if m.name not in praised), key=lambda m: m.match or 0
+        ):
+            support = self._support(match.preference)
+            is_habit = 2 * support.count >= support.total
+            if match.status == "missed" and is_habit and not _is_on_better_side(match):
+                return [Shortfall(match, support)]
+        drawback = max(self._drawbacks(matches, item), key=lambda d: d.worse_than, default=None)
+        return [drawback] if drawback else []
+
+    def _drawbacks(self, matches: Sequence[AttributeMatch], item: int) -> Iterator[Drawback]:
+        accepted = {match.name for match in matches if match.status == "met"}
+        for attribute in self._matcher.catalogue.numbers:
+            value, known = float(attribute.values[item]), attribute.sorted_values
+            if (
+                attribute.better
+                and attribute.name not in accepted
+                and len(known) >= _LEAST_COMPARED
+            ):
+                lower, higher = (
+                    known.searchsorted(value),
+                    len(known) - known.searchsorted(value, "right"),
+                )
+                share = int(lower if attribute.better == "lower" else higher) / len(known)
+                if share >= _POOR_SHARE and not np.isnan(value):
+                    yield Drawback(Fact(attribute, value), share)
+
+
+def _is_on_better_side(match: AttributeMatch) -> bool:
+    wanted, value = match.preference, match.value
+    if not (isinstance(wanted, Range) and isinstance(value, float)):
+        return False
+    return wanted.attribute.better == ("lower" if value < wanted.low else "higher")

@@ -1,0 +1,1 @@
+"""Working out what each column means, and reading it accordingly."""

@@ -1,0 +1,172 @@
+"""Deciding each attribute column's role, name and unit, around what the user has set."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from kgrec.errors import KgrecError, suggest
+from kgrec.kg.ingest.cells import Cells
+from kgrec.kg.ingest.columns import Column, Reading
+from kgrec.kg.ingest.numbers import numeric_share, usual_unit
+from kgrec.kg.ingest.recognition import Header, mention_share, recognise
+from kgrec.ontology.attributes import AttributeDefinition, AttributeKind
+from kgrec.ontology.domain import Ontology
+from kgrec.ontology.names import name_key, name_words
+
+_CODE_WORDS = {"id", "zip", "zipcode", "postcode", "postal", "plz", "code", "phone", "isbn", "ean"}
+_KINDS: tuple[AttributeKind, ...] = ("number", "category", "text")
+
+
+@dataclass(frozen=True)
+class Plan:
+    cells: Cells
+    column: Column
+    attribute: AttributeDefinition | None
+    """None for a column that is ignored, or is the title."""
+
+
+def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading) -> list[Plan]:
+    """`reading` already holds the title column, which is only searched for mentions."""
+    settled = {cells: _settled(cells, reading) for cells in sources}
+    claimed = {column.attribute for column in settled.values()}
+    open_ = [c for c in sources if not settled[c].attribute and settled[c].role in (None, *_KINDS)]
+    recognised = {
+        cells: attribute
+        for cells, attribute in recognise(open_, ontology).items()
+        if attribute.name not in claimed and settled[cells].role in (None, attribute.kind)
+    }
+    taken = {"title", *(attribute.name for attribute in ontology.attributes)}
+    plans = []
+    for cells, column in settled.items():
+        if column.role in ("title", "ignore"):
+            plans.append(Plan(cells, column, None))
+            continue
+        attribute = recognised.get(cells) or ontology.attribute(column.attribute or "")
+        attribute = attribute or _own_attribute(cells, column, ontology, taken)
+        if column.role not in (None, attribute.kind):
+            setting = f'role = "{attribute.kind}"'
+            raise KgrecError(
+                f"The column {cells.name!r} can't have the role {column.role!r} as the attribute "
+                f"{attribute.name!r}. " + reading.remedy(cells.section, cells.name, setting)
+            )
+        taken.add(attribute.name)
+        plans.append(Plan(cells, _completed(cells, column, attribute, ontology), attribute))
+    plans = _with_picks(plans, ontology, reading)
+    for plan in plans:
+        reading.record(plan.cells.section, plan.cells.name, plan.column)
+    return plans
+
+
+def _settled(cells: Cells, reading: Reading) -> Column:
+    column = reading.understood.get(cells.section, {}).get(cells.name)
+    column = column or reading.edit(cells.section, cells.name)
+    is_row_number = cells.name.startswith("Unnamed: ") and all(map(str.isdigit, cells.sample))
+    if not cells.sample or (is_row_number and not column.role):
+        return column if column.role == "title" else Column(role="ignore")
+    return column
+
+
+def _own_attribute(
+    cells: Cells, column: Column, ontology: Ontology, taken: set[str]
+) -> AttributeDefinition:
+    """An unrecognised column stays usable under its own name."""
+    stem = Header.parse(cells.name, ontology.units).stem
+    attribute = AttributeDefinition("", "", "", "number", synonyms=(cells.name, stem))
+    kind = next((kind for kind in _KINDS if kind == column.role), None)
+    kind = kind or _kind(cells, attribute, ontology)
+    words = name_words(column.attribute or (stem if kind == "number" else cells.name)) or ["column"]
+    name = column.attribute or "_".join(words)
+    if not column.attribute and name in taken:
+        name = next(f"{name}_{n}" for n in range(2, len(taken) + 3) if f"{name}_{n}" not in taken)
+    return replace(
+        attribute,
+        node=f"<urn:kgrec:attribute:{quote(name)}>",
+        name=name,
+        label=" ".join(words),
+        kind=kind,
+        synonyms=(cells.name,),
+        is_year=all(re.fullmatch(r"(1[5-9]|20)\d\d(\.0)?", text) for text in cells.sample)
+        and not {"year", "yr", "built", "released", "vintage"}.isdisjoint(words),
+    )
+
+
+def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> AttributeKind:
+    is_code = not _CODE_WORDS.isdisjoint(name_words(cells.name)) or any(
+        re.fullmatch(r"0\d+", text) for text in cells.sample
+    )
+    if not is_code and numeric_share(cells, attribute, ontology.units) >= 0.8:
+        return "number"
+    if cells.section == "predicates":
+        return "text" if cells.mean_words >= 10 else "category"
+    if _separator(cells):
+        return "category"
+    wordy = cells.mean_words >= 5 and cells.distinct_share > 0.3
+    return "text" if wordy or (cells.distinct_share > 0.9 and len(cells.rows) >= 50) else "category"
+
+
+def _separator(cells: Cells) -> str | None:
+    if cells.section == "predicates":
+        return None
+    if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
+        return ","
+    for separator in "|;,":
+        lists = [text.split(separator) for text in cells.sample]
+        pieces = [piece.strip() for parts in lists for piece in parts]
+        if len(pieces) == len(lists) or sum(len(p.split()) for p in pieces) > 4 * len(pieces):
+            continue
+        # "Bentley, WA" is one value: always two parts, and each keeps its side of the comma.
+        varied = max(Counter(map(len, lists)).values()) < 0.9 * len(lists)
+        later = {piece.strip() for parts in lists for piece in parts[1:]}
+        mobile = sum(parts[0].strip() in later for parts in lists) >= 0.2 * len(lists)
+        if separator == "|" or mobile or (varied and separator == ";"):
+            return separator
+    return None
+
+
+def _completed(
+    cells: Cells, column: Column, attribute: AttributeDefinition, ontology: Ontology
+) -> Column:
+    unit = separator = None
+    if attribute.kind == "number":
+        stated = Header.parse(cells.name, ontology.units).unit
+        if stated and attribute.curated and stated.dimension != attribute.dimension:
+            stated = None
+        unit = stated.symbol if stated else usual_unit(cells, attribute, ontology.units)
+    elif attribute.kind == "category":
+        separator = _separator(cells)
+    guess = Column(role=attribute.kind, attribute=attribute.name, unit=unit, separator=separator)
+    return column.filled_from(guess)
+
+
+def _with_picks(plans: list[Plan], ontology: Ontology, reading: Reading) -> list[Plan]:
+    """Look in text columns for the attributes that no column gives outright."""
+    findable = {a.name: a for a in ontology.attributes if a.found_in_text}
+    picks = {plan.cells: list(plan.column.picks or ()) for plan in plans}
+    for name in (name for names in picks.values() for name in names if name not in findable):
+        raise KgrecError(
+            f"{reading.settings_file}: {name!r} can't be picked out of text. "
+            + suggest(name, findable)
+        )
+    given = {plan.column.attribute for plan in plans}.union(*picks.values())
+    texts = [plan.cells for plan in plans if plan.column.picks is None and _is_prose(plan)]
+    for name, attribute in findable.items():
+        if name not in given and texts:
+            shares = {cells: mention_share(cells, attribute, ontology) for cells in texts}
+            if shares[best := max(shares, key=shares.__getitem__)]:
+                picks[best].append(name)
+    return [
+        replace(
+            plan, column=plan.column.filled_from(Column(picks=tuple(picks[plan.cells]) or None))
+        )
+        for plan in plans
+    ]
+
+
+def _is_prose(plan: Plan) -> bool:
+    if plan.column.role in ("title", "text"):
+        return True
+    is_own = plan.attribute is not None and not plan.attribute.curated
+    is_list = plan.column.separator or name_key(plan.cells.name) in ("features", "specs")
+    return is_own and plan.column.role == "category" and bool(is_list or plan.cells.mean_words >= 3)

@@ -1,0 +1,93 @@
+"""Reading planned columns into each attribute's values."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from kgrec.errors import KgrecError
+from kgrec.kg.ingest.cells import Cells
+from kgrec.kg.ingest.columns import Reading
+from kgrec.kg.ingest.guessing import Plan
+from kgrec.kg.ingest.mentions import MentionFinder, mentioned_year
+from kgrec.kg.ingest.numbers import read_numbers
+from kgrec.kg.tables.table import map_distinct
+from kgrec.ontology.attributes import AttributeDefinition
+from kgrec.ontology.domain import Ontology
+from kgrec.ontology.units import Unit
+
+
+@dataclass(frozen=True, eq=False)
+class AttributeValues:
+    attribute: AttributeDefinition
+    unit: Unit | None
+    rows: pl.DataFrame
+    """`item` and `value`. A category also has `node`, null where the ontology has none, and
+    `may_be_item`, true for the object of a fact."""
+
+
+def read_values(
+    plans: Sequence[Plan], ontology: Ontology, reading: Reading
+) -> list[AttributeValues]:
+    found: dict[str, AttributeValues] = {}
+    for values in (v for plan in plans for v in _read_plan(plan, ontology, reading)):
+        name = values.attribute.name
+        if earlier := found.get(name):
+            if values.attribute.kind != "category" or earlier.attribute.kind != "category":
+                raise KgrecError(
+                    f"{reading.settings_file} gives the attribute {name!r} to two columns, which "
+                    "only categories can share. Rename one, or give it the role ignore."
+                )
+            values = AttributeValues(values.attribute, None, pl.concat([earlier.rows, values.rows]))
+        found[name] = values
+    return [values for values in found.values() if len(values.rows)]
+
+
+def _read_plan(plan: Plan, ontology: Ontology, reading: Reading) -> Iterator[AttributeValues]:
+    cells, column, attribute = plan.cells, plan.column, plan.attribute
+    if attribute and attribute.kind == "number":
+        rows = read_numbers(cells, column, attribute, ontology.units, reading)
+        unit = ontology.units.named(column.unit) if column.unit else None
+        yield AttributeValues(attribute, unit, _one_per_item(cells, rows, reading))
+    elif attribute and attribute.kind == "category":
+        yield _categories(cells.split(column.separator), attribute, ontology, keep_unknown=True)
+    elif attribute:
+        joined = cells.rows.group_by("item").agg(value=pl.col("text").unique().sort().str.join(" "))
+        yield AttributeValues(attribute, None, joined)
+    for picked in (a for a in ontology.attributes if a.name in (column.picks or ())):
+        if picked.is_year:
+            years = map_distinct(cells.rows["text"], mentioned_year, pl.Float64)
+            rows = cells.rows.with_columns(value=years).drop_nulls()
+            yield AttributeValues(picked, None, _one_per_item(cells, rows, reading))
+        else:
+            yield _categories(cells, picked, ontology, keep_unknown=False)
+
+
+def _one_per_item(cells: Cells, rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    if rows["item"].is_duplicated().any():
+        rival = pl.col("value").n_unique().over("item") > 1
+        cells.report(reading, rows.filter(rival), "one of several figures for an item, so unknown")
+        rows = rows.filter(~rival).unique("item")
+    return rows.select("item", "value")
+
+
+def _categories(
+    cells: Cells, attribute: AttributeDefinition, ontology: Ontology, keep_unknown: bool
+) -> AttributeValues:
+    finder = MentionFinder(attribute, ontology.negations)
+
+    def known_node(text: str) -> str | None:
+        value = attribute.known_value(text) if keep_unknown else None
+        # "6-speed automatic" is an automatic, but "Mini Moke" need not be a Mini.
+        if not value and (not keep_unknown or attribute.found_in_text == "anywhere"):
+            value = finder.find(text)
+        return value.node if value else None
+
+    texts = cells.rows["text"]
+    rows = cells.rows.select(
+        "item",
+        value="text",
+        node=map_distinct(texts, known_node) if attribute.values else pl.lit(None, pl.String),
+        may_be_item=pl.lit(cells.section == "predicates"),
+    )
+    return AttributeValues(attribute, None, rows if keep_unknown else rows.drop_nulls("node"))

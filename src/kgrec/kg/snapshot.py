@@ -1,0 +1,178 @@
+"""One build's results: an immutable folder of plain data."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from kgrec.kg.catalogue import (
+    Attribute,
+    Catalogue,
+    CategoryAttribute,
+    ItemClass,
+    Kind,
+    NumberAttribute,
+    TextAttribute,
+)
+from kgrec.kg.interactions import Interactions
+from kgrec.kg.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from kgrec.kg.reasoning import Closure
+
+_GROUPS = {
+    "numbers": NumberAttribute,
+    "categories": CategoryAttribute,
+    "texts": TextAttribute,
+    "classes": ItemClass,
+}
+_ARRAY_FIELDS = "values", "members", "texts"
+_LOG_COLUMNS = "users", "items", "ratings", "times", "positive"
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    catalogue: Catalogue
+    interactions: Interactions
+    users: Vocabulary
+    wishes: pl.DataFrame
+    """`user`, `expression` and `required`."""
+    labels: Mapping[str, str]
+    """What to call the ontology's terms in a proof."""
+    kinds: Sequence[str]
+    """The nodes of the values in the ontology's trees."""
+    closure: "Closure"
+
+
+def write_snapshot(folder: Path, contents: Contents) -> None:
+    catalogue = contents.catalogue
+    columns = {"id": list(catalogue.items), "title": catalogue.titles, "node": catalogue.nodes}
+    items = pl.DataFrame(columns).with_columns(
+        *(pl.Series(f"numbers {a.name}", a.values) for a in catalogue.numbers),
+        *(pl.Series(f"classes {a.name}", a.members) for a in catalogue.classes),
+        *(pl.Series(f"texts {a.name}", a.texts, pl.String) for a in catalogue.texts),
+    )
+    items.write_parquet(folder / "items.parquet")
+    members: dict[str, Any] = {
+        f"{part}{n}": getattr(attribute.members, part)
+        for n, attribute in enumerate(catalogue.categories)
+        for part in ("indices", "indptr")
+    }
+    np.savez(folder / "categories.npz", **members)
+    values = {"values": [attribute.values for attribute in catalogue.categories]}
+    pl.DataFrame(values, {"values": pl.List(pl.String)}).write_parquet(folder / "values.parquet")
+    log = {name: getattr(contents.interactions, name) for name in _LOG_COLUMNS}
+    pl.DataFrame(log).write_parquet(folder / "interactions.parquet")
+    pl.DataFrame({"id": list(contents.users)}, {"id": pl.String}).write_parquet(
+        folder / "users.parquet"
+    )
+    contents.wishes.write_parquet(folder / "wishes.parquet")
+    (folder / "graph").mkdir()
+    contents.closure.save(folder / "graph")
+
+    description = {group: [*map(_description, getattr(catalogue, group))] for group in _GROUPS}
+    digest = hashlib.sha256(json.dumps(description, default=vars).encode())
+    for name in ("items", "values", "interactions"):
+        digest.update((folder / f"{name}.parquet").read_bytes())
+    for array in members.values():
+        digest.update(array)
+    manifest = {
+        "fingerprint": digest.hexdigest(),
+        "noun": catalogue.noun,
+        "labels": contents.labels,
+        "kinds": contents.kinds,
+    }
+    (folder / "catalogue.json").write_text(json.dumps(manifest | description, default=vars))
+
+
+def _description(attribute: Attribute) -> dict[str, Any]:
+    names = (field.name for field in fields(attribute) if field.name not in _ARRAY_FIELDS)
+    return {name: getattr(attribute, name) for name in names}
+
+
+class Snapshot:
+    """Reads each part when it is first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._manifest = json.loads((folder / "catalogue.json").read_text())
+        self.fingerprint: str = self._manifest["fingerprint"]
+        """Of all that a model learns from."""
+        self.labels: dict[str, str] = self._manifest["labels"]
+        self.kinds: set[str] = set(self._manifest["kinds"])
+
+    def _table(self, name: str) -> pl.DataFrame:
+        return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def _described(self, group: str) -> list[dict[str, Any]]:
+        return [_with_tuples(description) for description in self._manifest[group]]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        items = self._table("items")
+        return Catalogue(
+            items=Vocabulary(items["id"].to_list(), "item"),
+            titles=items["title"].to_list(),
+            nodes=items["node"].to_list(),
+            numbers=tuple(
+                NumberAttribute(**spec, values=items[f"numbers {spec['name']}"].to_numpy())
+                for spec in self._described("numbers")
+            ),
+            categories=self._categories(len(items)),
+            texts=tuple(
+                TextAttribute(**spec, texts=items[f"texts {spec['name']}"].to_list())
+                for spec in self._described("texts")
+            ),
+            classes=tuple(
+                ItemClass(**spec, members=items[f"classes {spec['name']}"].to_numpy())
+                for spec in self._described("classes")
+            ),
+            noun=self._manifest["noun"],
+        )
+
+    def _categories(self, item_count: int) -> tuple[CategoryAttribute, ...]:
+        labels = self._table("values")["values"].to_list()
+        categories = []
+        with np.load(self.folder / "categories.npz") as arrays:
+            for n, spec in enumerate(self._described("categories")):
+                indices = arrays[f"indices{n}"]
+                parts = np.ones(len(indices), np.float32), indices, arrays[f"indptr{n}"]
+                spec["kinds"] = {k: Kind(**_with_tuples(kind)) for k, kind in spec["kinds"].items()}
+                members = csr_array(parts, (item_count, len(labels[n])))
+                categories.append(CategoryAttribute(**spec, values=labels[n], members=members))
+        return tuple(categories)
+
+    @cached_property
+    def users(self) -> Vocabulary:
+        return Vocabulary(self._table("users")["id"].to_list(), "user")
+
+    @cached_property
+    def interactions(self) -> Interactions:
+        log = self._table("interactions")
+        columns = {name: log[name].to_numpy(writable=True) for name in _LOG_COLUMNS}
+        return Interactions(**columns, user_count=len(self.users), item_count=len(self.catalogue))
+
+    @cached_property
+    def wishes(self) -> dict[str, list[tuple[str, bool]]]:
+        """By user id: each expression, and whether it is required."""
+        by_user: dict[str, list[tuple[str, bool]]] = {}
+        for user, expression, required in self._table("wishes").iter_rows():
+            by_user.setdefault(user, []).append((expression, required))
+        return by_user
+
+    @cached_property
+    def closure(self) -> "Closure":
+        from kgrec.kg.reasoning import Closure
+
+        return Closure.load(self.folder / "graph")
+
+
+def _with_tuples(description: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(v) if isinstance(v, list) else v for key, v in description.items()}

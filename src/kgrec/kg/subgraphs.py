@@ -1,0 +1,164 @@
+"""Items' and users' subgraphs, taken out of the store by SPARQL and turned into arrays."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from kgrec.kg.catalogue import (
+    Catalogue,
+    CategoryAttribute,
+    ItemClass,
+    Kind,
+    NumberAttribute,
+    TextAttribute,
+)
+from kgrec.kg.ingest.dataset import Dataset
+from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.numbers import graph_factor
+from kgrec.kg.ingest.values import AttributeValues
+from kgrec.kg.store import GraphStore
+from kgrec.kg.vocabulary import Vocabulary
+from kgrec.ontology.attributes import AttributeDefinition
+from kgrec.ontology.names import name_words
+from kgrec.ontology.terms import KGREC, RDF
+
+_ITEM_SUBGRAPHS = """
+SELECT ?item ?property ?value WHERE { ?item a kgrec:Item ; ?property ?value }
+"""
+_LABELS = "SELECT ?node ?label WHERE { ?node rdfs:label ?label }"
+_USER_SUBGRAPHS = """
+SELECT ?user ?expression (?verb = kgrec:requires AS ?required) WHERE {
+    ?node a kgrec:User ; kgrec:id ?user .
+    OPTIONAL { ?node ?verb ?expression FILTER (?verb IN (kgrec:wishes, kgrec:requires)) }
+}
+"""
+
+
+def extract_users(store: GraphStore) -> tuple[pl.Series, pl.DataFrame]:
+    """Users' ids, sorted, and their wishes as `user`, `expression` and `required`."""
+    rows = store.select(_USER_SUBGRAPHS)
+    wishes = rows.drop_nulls().with_columns(pl.col("required") == "true").sort(pl.all())
+    return rows["user"].unique().sort(), wishes
+
+
+def extract_catalogue(store: GraphStore, dataset: Dataset, items: pl.Series) -> Catalogue:
+    graphs = _ItemSubgraphs(store, dataset, items)
+    by_kind = {
+        kind: [values for values in dataset.attributes if values.attribute.kind == kind]
+        for kind in ("number", "category", "text")
+    }
+    ontology = dataset.ontology
+    return Catalogue(
+        items=Vocabulary(dataset.ids.to_list(), "item"),
+        titles=dataset.titles.to_list(),
+        nodes=items.to_list(),
+        numbers=tuple(map(graphs.number, by_kind["number"])),
+        categories=tuple(graphs.category(values.attribute) for values in by_kind["category"]),
+        texts=tuple(graphs.text(values.attribute) for values in by_kind["text"]),
+        classes=tuple(graphs.classes()),
+        noun=ontology.index.label(ontology.item_class),
+    )
+
+
+class _ItemSubgraphs:
+    def __init__(self, store: GraphStore, dataset: Dataset, items: pl.Series) -> None:
+        self._dataset = dataset
+        self._count = len(items)
+        rows = store.select(_ITEM_SUBGRAPHS)
+        rows = rows.with_columns(positions(rows["item"], items.str.strip_chars("<>"))).drop_nulls()
+        self._nothing = rows.clear()
+        self._by_property = rows.partition_by("property", as_dict=True)
+        self._labels = (
+            store.select(_LABELS).drop_nulls().sort(pl.all()).unique("node", keep="first")
+        )
+
+    def _rows(self, property_: str) -> pl.DataFrame:
+        return self._by_property.get((property_[1:-1],), self._nothing)
+
+    def number(self, values: AttributeValues) -> NumberAttribute:
+        attribute, unit = values.attribute, values.unit
+        rows = self._rows(attribute.node).with_columns(
+            pl.col("value").cast(pl.Float64, strict=False)
+        )
+        if (factor := graph_factor(unit, attribute)) != 1:
+            rows = rows.with_columns((pl.col("value") / factor).round_sig_figs(12))
+        # Rules may give an item rival figures, and then none can be stated as its own.
+        rows = rows.drop_nulls().unique(["item", "value"]).unique("item", keep="none")
+        figures = np.full(self._count, np.nan)
+        figures[rows["item"].to_numpy()] = rows["value"].to_numpy()
+        return NumberAttribute(
+            **_common(attribute),
+            values=figures,
+            unit=unit.symbol if unit else None,
+            conversions=self._dataset.ontology.units.conversions(unit) if unit else {},
+            graph_factor=factor,
+            is_money=(unit.dimension if unit else attribute.dimension) == "money",
+            better=attribute.better,
+            is_year=attribute.is_year,
+            coarse=attribute.coarse,
+            limit_names=attribute.limit_names,
+        )
+
+    def category(self, attribute: AttributeDefinition) -> CategoryAttribute:
+        rows = self._rows(attribute.node)
+        known = {value.node[1:-1]: value.label for value in attribute.values}
+        own = rows["value"].replace(self._labels["node"], self._labels["label"])
+        labels = rows["value"].replace_strict(known, default=own, return_dtype=pl.String)
+        distinct = labels.unique().sort()
+        pairs = pl.DataFrame({"item": rows["item"], "value": positions(labels, distinct)}).unique()
+        at = pairs["item"].to_numpy(), pairs["value"].to_numpy()
+        members = csr_array((np.ones(len(pairs), np.float32), at), (self._count, len(distinct)))
+        members.sort_indices()
+        kinds = {
+            value.label: Kind(
+                value.label, (*value.spellings, *value.whole_cell_spellings), value.ancestors
+            )
+            for value in attribute.values
+        }
+        return CategoryAttribute(
+            **_common(attribute), values=distinct.to_list(), members=members, kinds=kinds
+        )
+
+    def text(self, attribute: AttributeDefinition) -> TextAttribute:
+        texts: list[str | None] = [None] * self._count
+        for item, text in self._rows(attribute.node).select("item", "value").sort("value").rows():
+            texts[item] = text
+        return TextAttribute(**_common(attribute), texts=texts)
+
+    def classes(self) -> Iterator[ItemClass]:
+        """The ontology's kinds of item, and any other class that some item is in."""
+        ontology = self._dataset.ontology
+        members = self._rows(RDF.type).partition_by("value", as_dict=True)
+        universal = {KGREC.Item, ontology.item_class, *ontology.index.above(ontology.item_class)}
+        present = {f"<{iri}>" for (iri,) in members if not iri.startswith("_:")}
+        names = {a.node: a.name for a in ontology.attributes}
+        names |= {
+            values.attribute.node: values.attribute.name for values in self._dataset.attributes
+        }
+        taken = {"title", *names.values()}
+        for node in sorted(present.union(ontology.item_subclasses()) - universal):
+            definition = ontology.describe_class(node)
+            name = "-".join(name_words(definition.label)) or "class"
+            while name in taken:
+                name += "-class"
+            taken.add(name)
+            mask = np.zeros(self._count, bool)
+            mask[members.get((node[1:-1],), self._nothing)["item"].to_numpy()] = True
+            yield ItemClass(
+                name=name,
+                label=definition.label,
+                node=node,
+                synonyms=definition.synonyms,
+                curated=True,
+                members=mask,
+                depends_on=tuple(names[p] for p in definition.properties if p in names),
+                phrase=definition.phrase,
+            )
+
+
+def _common(attribute: AttributeDefinition) -> dict[str, Any]:
+    fields = "name", "label", "node", "synonyms", "curated", "wording"
+    return {field: getattr(attribute, field) for field in fields}

@@ -1,0 +1,1 @@
+"""Files and frames as tables of text, and the values that people type in them."""

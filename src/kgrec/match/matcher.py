@@ -1,0 +1,208 @@
+"""How well items fit a preference. Ranking and explaining both use this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+
+from kgrec.arrays import Floats, Mask, Positions
+from kgrec.kg.catalogue import (
+    Catalogue,
+    CategoryAttribute,
+    ItemClass,
+    NumberAttribute,
+    TextAttribute,
+)
+from kgrec.match.preferences import Choice, Phrase, Preference, Range
+from kgrec.match.triple_similarity import WordVectors, phrase_similarity, triple_similarity
+from kgrec.ontology.names import words
+
+MatchMode = Literal["ontology", "triple"]
+Status = Literal["met", "near", "missed", "unknown"]
+
+# So that a miss, however slight, never reads as a full match.
+_BEST_MISS = 0.9
+_NEAR = 0.5
+# A figure outside the range on its better side, such as a lower price, counts as this far off.
+_BETTER_SIDE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    met: Mask
+    closeness: Floats
+    """1 where met, less for a miss, and NaN where the item's value is unknown."""
+    match: Floats
+    """The figure to rank by and to show. It is `closeness` unless matching by triples."""
+
+    def status(self, place: int) -> Status:
+        if self.met[place]:
+            return "met"
+        closeness = self.closeness[place]
+        return "unknown" if np.isnan(closeness) else "near" if closeness >= _NEAR else "missed"
+
+
+def overall_match(fits: Sequence[Fit]) -> Floats:
+    """The mean match. An unknown value counts as 0, so that it can't raise the mean."""
+    total: Floats = sum((np.nan_to_num(fit.match) for fit in fits), np.zeros(len(fits[0].met)))
+    return total / len(fits)
+
+
+def scale(attribute: NumberAttribute, around: float) -> float:
+    """The gap that halves a match: the catalogue's spread, or less near a small figure."""
+    return max(min(attribute.spread, abs(around) / 4 or attribute.spread), attribute.step)
+
+
+class Matcher:
+    def __init__(
+        self, catalogue: Catalogue, mode: MatchMode, vectors: Callable[[], WordVectors]
+    ) -> None:
+        self.catalogue = catalogue
+        self._mode = mode
+        self._load_vectors = vectors
+        self._value_closeness = lru_cache(maxsize=256)(_value_closeness)
+        self._value_similarity = lru_cache(maxsize=256)(self._similarity_to_values)
+
+    @cached_property
+    def _vectors(self) -> WordVectors:
+        return self._load_vectors()
+
+    def met(self, preference: Preference, items: Positions) -> Mask:
+        """An unknown value meets nothing."""
+        if isinstance(preference, Range):
+            return preference.contains(preference.attribute.values[items])
+        if isinstance(preference, Phrase):
+            wanted, texts = set(words(preference.text)), preference.attribute.texts
+            return np.array([wanted <= set(words(texts[item] or "")) for item in items], bool)
+        if isinstance(preference, Choice):
+            return np.equal(self._choice_closeness(preference, items), 1)
+        return preference.attribute.members[items]
+
+    def fit(self, preference: Preference, items: Positions) -> Fit:
+        if isinstance(preference, Choice):
+            closeness = self._choice_closeness(preference, items)
+            met = closeness == 1
+        else:
+            met = self.met(preference, items)
+            if isinstance(preference, Range):
+                missed = _range_closeness(preference, items)
+            elif isinstance(preference, Phrase):
+                missed = _BEST_MISS * self._text_similarity(preference, items)
+            else:
+                missed = np.where(self._is_decidable(preference.attribute, items), 0.0, np.nan)
+            closeness = np.where(met, 1.0, missed)
+        if self._mode == "ontology":
+            return Fit(met, closeness, closeness)
+        objects = np.where(met, 1.0, self._object_similarity(preference, items, closeness))
+        return Fit(met, closeness, triple_similarity(objects))
+
+    def _object_similarity(
+        self, preference: Preference, items: Positions, closeness: Floats
+    ) -> Floats:
+        if isinstance(preference, Range):
+            return 1 / (1 + _gaps(preference, items).sum(axis=0))  # type: ignore[no-any-return]
+        if isinstance(preference, Phrase):
+            return closeness / _BEST_MISS
+        if isinstance(preference, Choice) and not preference.excluded and (closeness < 1).any():
+            similarity = self._value_similarity(preference.attribute, preference.labels)
+            return _BEST_MISS * _best_per_item(preference.attribute, items, similarity)
+        return closeness
+
+    def _choice_closeness(self, choice: Choice, items: Positions) -> Floats:
+        closeness = self._value_closeness(choice.attribute, choice.labels, choice.excluded)
+        best = _best_per_item(choice.attribute, items, closeness)
+        return np.where(best > 0, 0.0, 1 - best) if choice.excluded else best
+
+    def _similarity_to_values(
+        self, attribute: CategoryAttribute, labels: tuple[str, ...]
+    ) -> Floats:
+        return np.array(
+            [
+                max(
+                    phrase_similarity(words(label), words(value), self._vectors) for label in labels
+                )
+                for value in attribute.values
+            ]
+        )
+
+    def _text_similarity(self, phrase: Phrase, items: Positions) -> Floats:
+        wanted, texts = words(phrase.text), [phrase.attribute.texts[item] for item in items]
+        similarity = {
+            text: phrase_similarity(wanted, words(text), self._vectors) if text else np.nan
+            for text in set(texts)
+        }
+        return np.array([similarity[text] for text in texts], np.float64)
+
+    def _is_decidable(self, item_class: ItemClass, items: Positions) -> Mask:
+        """Whether all that the class's definition reads is known, so that "no" can be said."""
+        decidable = np.ones(len(items), bool)
+        for name in item_class.depends_on:
+            decidable &= self._is_understood(name, items)
+        return decidable
+
+    def _is_understood(self, name: str, items: Positions) -> Mask:
+        """Whether each item has a value for the attribute that rules can act on."""
+        attribute = self.catalogue.attributes.get(name)
+        if isinstance(attribute, NumberAttribute):
+            return ~np.isnan(attribute.values[items])
+        if isinstance(attribute, CategoryAttribute):
+            if not attribute.kinds:
+                return attribute.known[items]
+            in_tree = np.array([value in attribute.kinds for value in attribute.values], float)
+            return np.equal(_best_per_item(attribute, items, in_tree), 1)
+        if isinstance(attribute, TextAttribute):
+            return np.array([attribute.texts[item] is not None for item in items], bool)
+        return np.zeros(len(items), bool)
+
+
+def _gaps(wanted: Range, items: Positions) -> Floats:
+    """Two rows: how far each item is below the range, and how far above it."""
+    values = wanted.attribute.values[items]
+    return np.maximum([wanted.low - values, values - wanted.high], 0)
+
+
+def _range_closeness(wanted: Range, items: Positions) -> Floats:
+    attribute = wanted.attribute
+    below, above = _gaps(wanted, items)
+    below = below * (_BETTER_SIDE if attribute.better == "lower" else 1)
+    above = above * (_BETTER_SIDE if attribute.better == "higher" else 1)
+    halvings = below / scale(attribute, wanted.low) + above / scale(attribute, wanted.high)
+    closeness: Floats = _BEST_MISS * 0.5**halvings
+    return closeness
+
+
+def _value_closeness(
+    attribute: CategoryAttribute, labels: tuple[str, ...], excluded: bool
+) -> Floats:
+    """For each of the attribute's values, 1 if it is one of the labels or a kind of one.
+
+    Otherwise it is Wu and Palmer's measure, the share of their ancestry that two values have
+    in common; or, for an exclusion, 1 if the value is vague enough to be one of the labels.
+    """
+    closeness = np.zeros(len(attribute.values))
+    closeness[[attribute.positions[label] for label in labels if label in attribute.positions]] = 1
+    wanted = [
+        {label, *attribute.kinds[label].ancestors} for label in labels if label in attribute.kinds
+    ]
+    for kind in attribute.kinds.values() if wanted else ():
+        if (position := attribute.positions.get(kind.label)) is None:
+            continue
+        lineage = {kind.label, *kind.ancestors}
+        if not lineage.isdisjoint(labels):
+            closeness[position] = 1
+        elif excluded:
+            closeness[position] = any(kind.label in other for other in wanted)
+        else:
+            shares = (2 * len(lineage & other) / (len(lineage) + len(other)) for other in wanted)
+            closeness[position] = min(max(shares), _BEST_MISS)
+    return closeness
+
+
+def _best_per_item(attribute: CategoryAttribute, items: Positions, by_value: Floats) -> Floats:
+    """NaN for an item with no value."""
+    places, values = attribute.entries(items)
+    best = np.where(attribute.known[items], 0.0, np.nan)
+    np.fmax.at(best, places, by_value[values])
+    return best

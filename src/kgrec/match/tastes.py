@@ -1,0 +1,87 @@
+"""Preferences inferred from the items that a person took to."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from kgrec.arrays import Positions
+from kgrec.kg.catalogue import Catalogue, CategoryAttribute, NumberAttribute
+from kgrec.kg.tables.quantities import tidy
+from kgrec.match.matcher import scale
+from kgrec.match.preferences import Choice, Preference, Range
+
+_MOST_VALUES = 3
+# A taste is something that the person picks at least this much more often than chance would.
+_LEAST_LIFT = 1.25
+_LEAST_SHARE = 0.15
+# An ontology's attributes are the ones that people in its domain care about.
+_CURATED_WEIGHT = 2
+
+_Taste = tuple[float, Preference]
+
+
+def infer_tastes(
+    catalogue: Catalogue, items: Positions, most: int, leaving: Collection[str] = ()
+) -> tuple[Preference, ...]:
+    """The most marked tastes, in the catalogue's order, except on the attributes in `leaving`."""
+    if not len(items):
+        return ()
+    found = [_usual_range(a, items) for a in catalogue.numbers if a.name not in leaving]
+    found += [_usual_values(a, items) for a in catalogue.categories if a.name not in leaving]
+    tastes = [taste for taste in found if taste]
+    strengths = [s * (_CURATED_WEIGHT if taste.attribute.curated else 1) for s, taste in tastes]
+    strongest = np.argsort(np.negative(strengths), kind="stable")[: max(most, 0)]
+    return tuple(tastes[place][1] for place in sorted(strongest))
+
+
+def _strength(share: float, base_share: float) -> float:
+    """The person's share times the log of its lift, capped so that rarity alone can't win."""
+    return share * math.log(min(share / base_share, 8))
+
+
+def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
+    values = attribute.values[items]
+    values = np.sort(values[~np.isnan(values)])
+    if not len(values):
+        return None
+    trimmed = len(values) // 10
+    low, high = float(values[trimmed]), float(values[-1 - trimmed])
+    width = scale(attribute, (low + high) / 2)
+    if width > attribute.step:
+        # One or two items give a point, not a range: leave room around it, in round figures.
+        room = max(width - (high - low), 0) / 2
+        grain = max(10.0 ** math.floor(math.log10(width / 2)), 1 if attribute.is_year else 0)
+        known = attribute.sorted_values
+        low = tidy(math.floor(max(low - room, known[0]) / grain) * grain)
+        high = tidy(math.ceil(min(high + room, known[-1]) / grain) * grain)
+    share = float(((values >= low) & (values <= high)).mean())
+    base_share = attribute.share_between(low, high)
+    if not share or share < _LEAST_LIFT * base_share:
+        return None
+    return _strength(share, base_share), Range(attribute, low, high, source="inferred")
+
+
+def _usual_values(attribute: CategoryAttribute, items: Positions) -> _Taste | None:
+    _, taken = attribute.entries(items)
+    if not len(taken):
+        return None
+    values, counts = np.unique(taken, return_counts=True)
+    described = int(attribute.known[items].sum())
+    shares = counts / described
+    base_shares = attribute.counts[values] / attribute.known_count
+    marked = (
+        (shares >= np.maximum(_LEAST_LIFT * base_shares, _LEAST_SHARE))
+        & (counts >= (2 if len(items) > 2 else 1))
+        & (attribute.counts[values] > counts)  # or nothing else could match
+    )
+    strengths = {
+        attribute.values[values[at]]: _strength(shares[at], base_shares[at])
+        for at in np.flatnonzero(marked)
+    }
+    if not strengths:
+        return None
+    labels = sorted(strengths, key=lambda label: -strengths[label])[:_MOST_VALUES]
+    # A value that few items have says little about a person whose other items lack the attribute.
+    strength = strengths[labels[0]] * described / len(items)
+    return strength, Choice(attribute, tuple(labels), source="inferred")

@@ -1,0 +1,55 @@
+"""Units of measure, as the ontology defines them."""
+
+from dataclasses import dataclass
+
+from kgrec.ontology.index import TripleIndex
+from kgrec.ontology.names import fold
+from kgrec.ontology.terms import KGREC, RDF, SKOS
+
+
+@dataclass(frozen=True)
+class Unit:
+    symbol: str
+    dimension: str | None = None
+    factor: float | None = None
+    sign: str | None = None
+    """A vaguer symbol that may stand for it, as $ does for USD."""
+
+    def factor_to(self, other: "Unit") -> float | None:
+        """What turns a figure in this unit into one in `other`, if anything does."""
+        if other.symbol in (self.symbol, self.sign) or self.symbol == other.sign:
+            return 1.0
+        if self.dimension == other.dimension and self.factor and other.factor:
+            return self.factor / other.factor
+        return None
+
+
+def unit_key(spelling: str) -> str:
+    return "".join(fold(spelling).split()).strip(".")
+
+
+class Units:
+    def __init__(self, index: TripleIndex) -> None:
+        self.by_node: dict[str, Unit] = {}
+        self._by_key: dict[str, Unit] = {}
+        for node in index.subjects(RDF.type, KGREC.Unit):
+            factor = index.text(node, KGREC.factor)
+            unit = self.by_node[node] = Unit(
+                symbol=index.label(node),
+                dimension=index.text(node, KGREC.dimension),
+                factor=float(factor) if factor else None,
+                sign=next(map(index.label, index.objects(node, SKOS.broader)), None),
+            )
+            self._by_key.update({unit_key(spelling): unit for spelling in index.spellings(node)})
+
+    def find(self, spelling: str) -> Unit | None:
+        return self._by_key.get(unit_key(spelling))
+
+    def named(self, spelling: str) -> Unit:
+        """The known unit, or else one that converts to nothing."""
+        return self.find(spelling) or Unit(spelling)
+
+    def conversions(self, target: Unit) -> dict[str, float]:
+        """From each spelling's `unit_key`, the factor that gives `target`."""
+        factors = {key: unit.factor_to(target) for key, unit in self._by_key.items()}
+        return {unit_key(target.symbol): 1.0} | {k: f for k, f in factors.items() if f}

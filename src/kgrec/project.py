@@ -1,0 +1,201 @@
+"""The one entry point that the command line and notebooks call."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from kgrec.arrays import Mask
+from kgrec.artefacts import Artefacts, check_model_name
+from kgrec.config import TableKind, read_config
+from kgrec.engine import Engine, Request
+from kgrec.errors import KgrecError, suggest
+from kgrec.kg.folder import ProjectFolder
+from kgrec.kg.ingest.columns import ITEM_NAMES, Reading
+from kgrec.kg.snapshot import Snapshot
+from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.match.matcher import Matcher, MatchMode
+from kgrec.progress import SILENT, ProgressBars
+from kgrec.templates.results import Recommendations
+from kgrec.templates.train_report import TrainReport
+
+if TYPE_CHECKING:
+    from kgrec.templates.build_report import BuildReport
+
+Id = str | int
+"""Ids are text. A number stands for its digits."""
+Expressions = str | Iterable[str]
+
+_BATCH_USERS = 128
+# Each person in a batch has a mask over all the items.
+_BATCH_CELLS = 20_000_000
+
+
+class Project:
+    """A folder that holds a catalogue's graph, its settings and its models.
+
+    >>> project = Project("cars")
+    >>> project.build_kg(items="listings.csv", interactions="log.csv")
+    >>> print(project.recommend(user="u7", require="price<=20000"))
+
+    Every method raises `KgrecError` for a mistake that the caller can mend.
+    """
+
+    def __init__(
+        self, path: str | PathLike[str] = "kgrec-project", *, progress: bool = True
+    ) -> None:
+        self.path = Path(path).expanduser()
+        self._folder = ProjectFolder(self.path)
+        self._progress = ProgressBars() if progress else SILENT
+        self._opened: tuple[object, Artefacts, dict[tuple[str, str], Engine]] | None = None
+
+    def build_kg(
+        self,
+        *,
+        items: "TableSource | None" = None,
+        interactions: "TableSource | None" = None,
+        wishes: "TableSource | None" = None,
+        facts: "TableSource | None" = None,
+        users: "TableSource | None" = None,
+    ) -> "BuildReport":
+        """Build the graph from files or frames or, with none, from the last build's files."""
+        from kgrec.building import build_project
+
+        tables = zip(get_args(TableKind), (items, interactions, wishes, facts, users), strict=True)
+        given = {kind: table for kind, table in tables if table is not None}
+        return build_project(self._folder, given, self._progress)
+
+    def train(self, model: str = "default") -> TrainReport:
+        """Train a model, unless the same one is stored, and use it from now on."""
+        check_model_name(model)
+        artefacts, _ = self._open()
+        if not artefacts.snapshot.interactions.positive.any():
+            return TrainReport("match", {}, ("There are no positive interactions to learn from.",))
+        scorer = artefacts.model(model)
+        with self._folder.writing():
+            self._folder.switch_to(replace(self._folder.require_state(), model=model))
+        return TrainReport(model, scorer.importance(), scorer.notes)
+
+    @property
+    def users(self) -> list[str]:
+        return list(self._open()[0].snapshot.users)
+
+    def recommend(
+        self,
+        user: Id | None = None,
+        *,
+        n: int = 10,
+        wish: Expressions = (),
+        require: Expressions = (),
+        liked: Id | Iterable[Id] = (),
+        candidates: "TableSource | list[Id] | None" = None,
+        match: MatchMode = "ontology",
+        model: str | None = None,
+        explain: bool = True,
+    ) -> Recommendations:
+        """The best `n` items for a user, for wishes and liked items alone, or for both.
+
+        A wish is soft and a requirement is hard. Both are expressions such as `price<=20000`.
+        """
+        engine = self._engine(match, model)
+        person = engine.person(_id(user), _request(wish, require, liked))
+        return engine.recommend([person], n, _among(engine, candidates), explain)[0]
+
+    def recommend_all(
+        self,
+        *,
+        n: int = 10,
+        wish: Expressions = (),
+        require: Expressions = (),
+        candidates: "TableSource | list[Id] | None" = None,
+        match: MatchMode = "ontology",
+        model: str | None = None,
+        explain: bool = True,
+    ) -> Iterator[Recommendations]:
+        """What `recommend` gives each user, made in batches as it is read."""
+        engine = self._engine(match, model)
+        request, among = _request(wish, require, ()), _among(engine, candidates)
+        users = list(engine.snapshot.users)
+        if not users:
+            raise KgrecError("The project has no users. Build it with --interactions or --wishes.")
+        size = max(min(_BATCH_USERS, _BATCH_CELLS // len(engine.snapshot.catalogue)), 1)
+        for start in range(0, len(users), size):
+            people = [engine.person(user, request) for user in users[start : start + size]]
+            yield from engine.recommend(people, n, among, explain)
+
+    def explain(
+        self,
+        item: Id | Iterable[Id],
+        user: Id | None = None,
+        *,
+        wish: Expressions = (),
+        require: Expressions = (),
+        liked: Id | Iterable[Id] = (),
+        match: MatchMode = "ontology",
+        model: str | None = None,
+    ) -> Recommendations:
+        """How any item, or several, fits a user or some wishes, with `recommend`'s score."""
+        engine = self._engine(match, model)
+        items = np.array([*map(engine.snapshot.catalogue.items.position, _several(item))], int)
+        return engine.explain(engine.person(_id(user), _request(wish, require, liked)), items)
+
+    def _open(self) -> tuple[Artefacts, dict[tuple[str, str], Engine]]:
+        """The current snapshot and settings, read again only when either has changed."""
+        settings = self._folder.settings_file
+        name = self._folder.require_state().snapshot
+        version = name, settings.read_bytes() if settings.is_file() else b""
+        if self._opened is None or self._opened[0] != version:
+            snapshot = Snapshot(self._folder.entry("snapshots", name))
+            artefacts = Artefacts(self._folder, snapshot, read_config(settings), self._progress)
+            self._opened = version, artefacts, {}
+        return self._opened[1:]
+
+    def _engine(self, match: MatchMode, model: str | None) -> Engine:
+        if match not in get_args(MatchMode):
+            raise KgrecError(f"There is no match {match!r}. {suggest(match, get_args(MatchMode))}")
+        artefacts, engines = self._open()
+        model = model or self._folder.require_state().model
+        check_model_name(model)
+        if (match, model) not in engines:
+            matcher = Matcher(artefacts.snapshot.catalogue, match, artefacts.word_vectors)
+            scorer = partial(artefacts.model, model)
+            engines[match, model] = Engine(artefacts.snapshot, matcher, scorer)
+        return engines[match, model]
+
+
+def _id(id_: Id | None) -> str | None:
+    return None if id_ is None else str(id_).strip()
+
+
+def _several(values: Id | Iterable[Id]) -> list[str]:
+    is_one = isinstance(values, str) or not isinstance(values, Iterable)
+    return [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]
+
+
+def _request(wish: Expressions, require: Expressions, liked: Id | Iterable[Id]) -> Request:
+    return Request(_several(wish), _several(require), _several(liked))
+
+
+def _among(engine: Engine, candidates: "TableSource | list[Id] | None") -> Mask | None:
+    if candidates is None:
+        return None
+    items = engine.snapshot.catalogue.items
+    among = np.zeros(len(items), bool)
+    if isinstance(candidates, list | tuple | set):
+        among[[items.position(id_) for id_ in _several(candidates)]] = True
+        return among
+    reading = Reading()
+    table = read_table(candidates, "candidates", reading.problems)
+    column = reading.find(table, "items", "id", (*ITEM_NAMES, "id"))
+    if column is None:
+        raise KgrecError(f"{table.name} has no item_id column. Put that name above the ids.")
+    for id_, line in zip(table.cells[column], table.lines, strict=True):
+        try:
+            among[items.position(id_ or "")] = True
+        except KgrecError as error:
+            raise KgrecError(f"{table.name}, line {line}: {error}") from None
+    return among

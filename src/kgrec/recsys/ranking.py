@@ -1,0 +1,144 @@
+"""From people to their lists: requirements, candidates, scores and order.
+
+A person with a positive history gets the model's score plus a term for their stated wishes.
+Anyone else is ranked by the match with their wishes or, with none, by popularity.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kgrec.arrays import Floats, Mask, Positions
+from kgrec.kg.interactions import Interactions
+from kgrec.match.matcher import Matcher, overall_match
+from kgrec.match.person import Person
+from kgrec.recsys.scorer import Contributions, DriverName, Scorer, Signal
+
+_WISHES = DriverName("stated wishes", Signal.WISHES)
+_POPULARITY = DriverName("popularity", Signal.POPULARITY)
+# What meeting one wish is worth, in standard deviations of candidates' scores. That is about
+# their whole range, since what a person says should nearly always beat what the model guesses.
+_WISH_WEIGHT = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    items: Positions
+    scores: Floats
+    eligible: int
+    """How many items were new to the person and met every requirement."""
+
+
+class Ranker:
+    def __init__(
+        self, matcher: Matcher, interactions: Interactions, scorer: Callable[[], Scorer]
+    ) -> None:
+        self._matcher = matcher
+        self._interactions = interactions
+        self._load_scorer = scorer
+        self._everything = np.arange(len(matcher.catalogue))
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """Loaded, or trained, only when someone with a history needs it."""
+        return self._load_scorer()
+
+    def rank(self, people: Sequence[Person], n: int, among: Mask | None = None) -> list[Ranking]:
+        allowed = [self._allowed(person, among) for person in people]
+        candidates = self._candidates(people, allowed, n)
+        rankings = []
+        for items, scores, mask in zip(
+            candidates, self.score(people, candidates), allowed, strict=True
+        ):
+            if len(items) > n:
+                contenders = scores >= np.partition(scores, -n)[-n]
+                items, scores = items[contenders], scores[contenders]
+            order = np.lexsort((self._tie_order[items], -scores))[:n]
+            rankings.append(Ranking(items[order], scores[order], int(mask.sum())))
+        return rankings
+
+    def score(self, people: Sequence[Person], items: Sequence[Positions]) -> list[Floats]:
+        scores = [self._own_terms(*pair)[1].sum(axis=1) for pair in zip(people, items, strict=True)]
+        if modelled := _modelled(people, items):
+            histories = [people[at].history for at in modelled]
+            by_model = self.scorer.score(histories, [items[at] for at in modelled])
+            for at, model_scores in zip(modelled, by_model, strict=True):
+                scores[at] += model_scores
+        return scores
+
+    def contributions(
+        self, people: Sequence[Person], items: Sequence[Positions]
+    ) -> list[Contributions]:
+        parts = [
+            Contributions(0.0, *self._own_terms(*pair)) for pair in zip(people, items, strict=True)
+        ]
+        if modelled := _modelled(people, items):
+            histories = [people[at].history for at in modelled]
+            by_model = self.scorer.contributions(histories, [items[at] for at in modelled])
+            for at, model in zip(modelled, by_model, strict=True):
+                values = np.hstack([model.values, parts[at].values])
+                parts[at] = Contributions(model.baseline, model.drivers + parts[at].drivers, values)
+        return parts
+
+    def _own_terms(self, person: Person, items: Positions) -> tuple[tuple[DriverName, ...], Floats]:
+        """The part of the score that isn't the model's, as items x drivers."""
+        has_history = bool(person.history.positive.any())
+        if person.wishes:
+            weight = _WISH_WEIGHT * self.scorer.spread * len(person.wishes) if has_history else 1
+            return (_WISHES,), weight * self._wish_match(person, items)[:, None]
+        if has_history or not len(self._interactions):
+            return (), np.zeros((len(items), 0))
+        return (_POPULARITY,), np.log1p(self._interactions.popularity[items])[:, None]
+
+    def _wish_match(self, person: Person, items: Positions) -> Floats:
+        return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
+
+    def _allowed(self, person: Person, among: Mask | None) -> Mask:
+        allowed = np.ones(len(self._everything), bool) if among is None else among.copy()
+        allowed[person.history.items] = False
+        for requirement in person.requirements:
+            allowed &= self._matcher.met(requirement, self._everything)
+        return allowed
+
+    def _candidates(self, people: Sequence[Person], allowed: list[Mask], n: int) -> list[Positions]:
+        """The model's candidates from all that is allowed, and from what best fits the wishes."""
+        searches: list[tuple[int, Mask]] = []
+        found: list[list[Positions]] = [[] for _ in people]
+        for at, (person, mask) in enumerate(zip(people, allowed, strict=True)):
+            if not (person.history.positive.any() and mask.any()):
+                found[at].append(np.flatnonzero(mask))
+                continue
+            searches.append((at, mask))
+            if person.wishes:
+                searches.append((at, self._best_fitting(person, mask, n)))
+        if searches:
+            histories = [people[at].history for at, _ in searches]
+            retrieved = self.scorer.candidates(histories, [mask for _, mask in searches], n)
+            for (at, _), items in zip(searches, retrieved, strict=True):
+                found[at].append(items)
+        return [parts[0] if len(parts) == 1 else np.union1d(*parts) for parts in found]
+
+    def _best_fitting(self, person: Person, allowed: Mask, n: int) -> Mask:
+        match = np.where(allowed, self._wish_match(person, self._everything), -1.0)
+        place = min(3 * n, len(match))
+        return allowed & (match >= np.partition(match, -place)[-place])  # type: ignore[no-any-return]
+
+    @cached_property
+    def _tie_order(self) -> Positions:
+        """Among equal scores: the more popular first, then the better value for its figures."""
+        merit = np.zeros(len(self._everything))
+        for attribute in self._matcher.catalogue.numbers:
+            if attribute.better:
+                known = attribute.sorted_values
+                share = known.searchsorted(attribute.values) / max(len(known), 1)
+                better = share if attribute.better == "higher" else 1 - share
+                merit += np.where(np.isnan(attribute.values), 0, better)
+        return np.argsort(np.lexsort((-merit, -self._interactions.popularity)))
+
+
+def _modelled(people: Sequence[Person], items: Sequence[Positions]) -> list[int]:
+    return [
+        at for at, person in enumerate(people) if person.history.positive.any() and len(items[at])
+    ]

@@ -1,0 +1,30 @@
+"""Writing a list's radar charts to a folder."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kgrec.templates.radar import ChartFormat
+    from kgrec.templates.results import Recommendations
+
+_LONGEST_NAME = 40
+
+
+def save_charts(result: "Recommendations", folder: Path, format_: "ChartFormat") -> list[Path]:
+    """Each is named by user, rank and item."""
+    folder.mkdir(parents=True, exist_ok=True)
+    user = "" if result.user_id is None else f"{_file_safe(result.user_id)}-"
+    paths = []
+    for item in result:
+        if item.explanation:
+            paths.append(folder / f"{user}{item.rank:02}-{_file_safe(item.item_id)}.{format_}")
+            item.explanation.save_chart(paths[-1])
+    return paths
+
+
+def _file_safe(id_: str) -> str:
+    """An id can't steer where a file goes, and two ids never share a name, in any letter case."""
+    safe = re.sub(r"[^a-z0-9_]+", "_", id_.lower())[-_LONGEST_NAME:]
+    return safe if safe == id_ else f"{safe}_{hashlib.sha256(id_.encode()).hexdigest()[:8]}"

@@ -1,0 +1,78 @@
+"""Lists as text, tables, JSON and CSV."""
+
+import csv
+import io
+import json
+import re
+import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from kgrec.templates.plain import one_line
+
+if TYPE_CHECKING:
+    from kgrec.templates.results import Recommendations
+
+Format = Literal["text", "table", "json", "csv"]
+
+_WIDTH = 96
+_INDENT = "    "
+_CSV_COLUMNS = ("user_id", "item_id", "rank", "score", "title", "match", "explanation")
+# A sign before a plain word or number, as in the id -17, makes no spreadsheet run anything.
+_FORMULA = re.compile(r"\s*(=|[-+@](?![\w .-]*$))")
+
+
+def header(format_: Format) -> str:
+    return csv_lines([_CSV_COLUMNS]) if format_ == "csv" else ""
+
+
+def formatted(result: "Recommendations", format_: Format) -> str:
+    if format_ == "json":
+        return json.dumps(result.to_dict(), allow_nan=False) + "\n"
+    if format_ == "csv":
+        return _as_csv(result)
+    return as_text(result, with_tables=format_ == "table") + "\n\n"
+
+
+def as_text(result: "Recommendations", with_tables: bool = False) -> str:
+    blocks = [] if result.user_id is None else [one_line(f"For user {result.user_id}")]
+    blocks += [textwrap.fill(one_line(f"Note: {note}"), _WIDTH) for note in result.notes]
+    entries = []
+    for item in result:
+        lines = [one_line(f"{item.rank:2}. {item.title}  (item {item.item_id})")]
+        if item.explanation and with_tables:
+            lines += [_INDENT + one_line(line) for line in item.explanation.table().split("\n")]
+        elif item.explanation:
+            lines += textwrap.wrap(
+                one_line(item.explanation.text),
+                _WIDTH,
+                initial_indent=_INDENT,
+                subsequent_indent=_INDENT,
+                break_on_hyphens=False,
+                break_long_words=False,
+            )
+        else:
+            lines[0] += f"  score {item.score:.2f}"
+        entries.append("\n".join(lines))
+    explained = any(item.explanation for item in result)
+    return "\n\n".join(filter(None, [*blocks, ("\n\n" if explained else "\n").join(entries)]))
+
+
+def _as_csv(result: "Recommendations") -> str:
+    rows = []
+    for item in result:
+        why = item.explanation
+        explained = (why.match, one_line(why.text)) if why else (None, None)
+        title = one_line(item.title)
+        rows.append((result.user_id, item.item_id, item.rank, item.score, title, *explained))
+    return csv_lines(rows)
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    lines = io.StringIO()
+    csv.writer(lines, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return lines.getvalue()

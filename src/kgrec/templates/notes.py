@@ -1,0 +1,49 @@
+"""What a reader should know about a list as a whole."""
+
+from collections.abc import Iterator
+
+from kgrec.arrays import Positions
+from kgrec.match.person import Person
+from kgrec.templates.phrases import listing, plural
+
+
+def list_notes(
+    person: Person, eligible: int, n: int, limited: bool, has_log: bool
+) -> Iterator[str]:
+    if not person.history.positive.any():
+        yield _cold_start(person, has_log)
+    if eligible < n:
+        conditions = [
+            *["meet the requirements"] * bool(person.requirements),
+            *["be among the candidates"] * limited,
+            *["be new to this user"] * bool(len(person.history.items)),
+        ]
+        noun = person.catalogue.noun
+        count = f"Only {eligible:,}" if eligible else "No"
+        found = f"{count} {noun if eligible <= 1 else plural(noun)} can be listed"
+        yield (
+            f"{found}, since each must {listing(conditions)}."
+            if conditions
+            else f"{found}: that is the whole catalogue."
+        )
+
+
+def _cold_start(person: Person, has_log: bool) -> str:
+    lack = "no well-rated item to go by" if len(person.history.items) else "no history to go by"
+    if person.wishes:
+        return f"With {lack}, the order is by match with the wishes."
+    if has_log:
+        return f"With {lack} and no wishes, the most popular come first."
+    return f"With {lack} and no wishes, all score alike. Add a wish to rank them."
+
+
+def explanation_notes(person: Person, items: Positions) -> Iterator[str]:
+    seen = dict(zip(person.history.items.tolist(), person.history.positive.tolist(), strict=True))
+    for item in items.tolist():
+        if item in seen:
+            why = (
+                "is already in this user's history"
+                if seen[item]
+                else "has a low rating from this user"
+            )
+            yield f"Item {person.catalogue.items[item]} {why}, so it would not be recommended."

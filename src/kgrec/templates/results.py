@@ -1,0 +1,131 @@
+"""What `recommend` and `explain` return: frozen results that can show themselves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kgrec.errors import KgrecError
+from kgrec.explain.explanation import Explanation
+from kgrec.templates.records import Record, attribute_record, evidence
+from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
+from kgrec.templates.text import reason_text, summary_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from kgrec.templates.radar import ChartFormat
+
+
+@dataclass(frozen=True, repr=False)
+class ShownExplanation(Explanation):
+    """An explanation with its text, table and chart."""
+
+    title: str = ""
+
+    @cached_property
+    def sentences(self) -> tuple[str, ...]:
+        """One for each of `reasons`."""
+        return tuple(reason_text(reason, self.voice) for reason in self.reasons)
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(filter(None, (*self.sentences, summary_text(self))))
+
+    def table(self) -> str:
+        rows = match_rows(self)
+        return "\n".join([*(text_table(HEADINGS, rows) if rows else ()), score_sum(self)])
+
+    def chart(self) -> "Figure":
+        from kgrec.templates.radar import radar_figure
+
+        return radar_figure(self, self.title)
+
+    def chart_bytes(self, format: "ChartFormat" = "png") -> bytes:
+        from kgrec.templates.radar import render
+
+        return render(self.chart(), format)
+
+    def save_chart(self, path: str | Path) -> None:
+        """As PNG or SVG, by the path's ending."""
+        path = Path(path)
+        if path.suffix.lower() not in (".png", ".svg"):
+            raise KgrecError(f"Can't save a chart as {path}. End the name in .png or .svg.")
+        path.write_bytes(self.chart_bytes("svg" if path.suffix.lower() == ".svg" else "png"))
+
+    def to_dict(self) -> Record:
+        return {
+            "text": self.text,
+            "match": self.match,
+            "attributes": [attribute_record(match) for match in self.attributes],
+            "baseline": self.baseline,
+            "drivers": [{"name": d.name, "contribution": d.contribution} for d in self.drivers],
+            "reasons": [
+                {"kind": reason.kind, "text": text, "evidence": evidence(reason)}
+                for reason, text in zip(self.reasons, self.sentences, strict=True)
+            ],
+        }
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return _html("explanation", self)
+
+
+@dataclass(frozen=True)
+class RankedItem:
+    item_id: str
+    title: str
+    rank: int
+    score: float
+    explanation: ShownExplanation | None = field(default=None, repr=False)
+
+    def to_dict(self) -> Record:
+        head = {
+            "item_id": self.item_id,
+            "title": self.title,
+            "rank": self.rank,
+            "score": self.score,
+        }
+        return head | {"explanation": self.explanation.to_dict() if self.explanation else None}
+
+    def _repr_html_(self) -> str:
+        return _html("item", self)
+
+
+@dataclass(frozen=True)
+class Recommendations:
+    """One person's list. Iterate over it, or index it, to get its items."""
+
+    user_id: str | None
+    items: tuple[RankedItem, ...]
+    notes: tuple[str, ...] = ()
+
+    def to_dict(self) -> Record:
+        items = [item.to_dict() for item in self.items]
+        return {"user_id": self.user_id, "notes": list(self.notes), "items": items}
+
+    def __iter__(self) -> Iterator[RankedItem]:
+        return iter(self.items)
+
+    def __getitem__(self, position: int) -> RankedItem:
+        return self.items[position]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __str__(self) -> str:
+        from kgrec.templates.formats import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return _html("recommendations", self)
+
+
+def _html(macro: str, result: Any) -> str:
+    from kgrec.templates.html import render_html
+
+    return render_html(macro, result)

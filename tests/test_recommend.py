@@ -1,0 +1,91 @@
+import pytest
+
+from kgrec import KgrecError, Project
+from tests.support import CARS, ids, write
+
+
+def test_a_catalogue_with_no_log_is_ranked_by_match(cars):
+    result = cars.recommend(wish=["seats>=7", "eco-friendly"])
+    assert ids(result)[0] == "prius"
+    assert ids(result)[-1] == "mystery"
+    assert [item.score for item in result] == [item.explanation.match for item in result]
+    assert [item.score for item in result] == sorted((item.score for item in result), reverse=True)
+
+
+def test_liked_items_rank_a_catalogue_with_no_log(cars):
+    result = cars.recommend(liked="prius")
+    assert ids(result)[0] == "galaxy"
+    assert "prius" not in ids(result)
+
+
+def test_a_user_with_only_wishes(build):
+    project = build(
+        items=CARS,
+        interactions="user_id,item_id\nu1,golf\nu2,golf\n",
+        wishes="user_id,fuel\nnew,hydrogen\n",
+    )
+    assert ids(project.recommend("new"))[0] == "mirai"
+    assert ids(project.recommend("new", wish="fuel=diesel"))[0] == "galaxy"
+    assert ids(project.recommend())[0] == "golf"
+    assert not (project.path / "models").exists()
+
+
+def test_short_lists_are_never_padded(cars, tmp_path):
+    result = cars.recommend(candidates=write(tmp_path / "c.csv", "item_id\ngolf\njuke\n"))
+    assert set(ids(result)) == {"golf", "juke"}
+    assert any(note.startswith("Only 2 vehicles") for note in result.notes)
+    five = ["tesla", "mirai", "golf", "juke", "prius"]
+    assert len(cars.recommend(candidates=five, require="price<=20000", n=2)) == 2
+    assert len(cars.recommend(require="price<=5")) == 0
+
+
+def test_mistyped_ids_get_near_ones(market):
+    with pytest.raises(KgrecError, match=r"no user 'U17'\. Did you mean 'u17'"):
+        market.recommend("U17")
+    with pytest.raises(KgrecError, match=r"no item '4999'\. Did you mean '499'"):
+        market.explain("4999", "u1")
+
+
+def test_requirements_apply_before_candidates_are_retrieved(market):
+    vehicles, log = market.tables.vehicles, market.tables.interactions
+    seen = {str(item) for user, item, *_ in log.iter_rows() if user == "u2"}
+    two_seaters = {
+        str(item) for item, seats in vehicles.select("item_id", "seats").rows() if seats == 2
+    }
+    assert (
+        set(ids(market.recommend("u2", require="seats<=2", n=500))) == two_seaters - seen != set()
+    )
+
+
+def test_wishes_move_a_known_users_list(market):
+    def pickups(**options):
+        rows = market.tables.vehicles
+        return sum(
+            rows["body"][int(i) - 1] == "pickup"
+            for i in ids(market.recommend("u2", n=5, **options))
+        )
+
+    assert pickups() == 0
+    assert pickups(wish="body=pickup") >= 4
+
+
+def test_one_question_has_one_answer_however_it_is_asked(market):
+    reopened = Project(market.path, progress=False)
+    for batch in list(market.recommend_all(n=3))[::9]:
+        assert reopened.recommend(batch.user_id, n=3).to_dict() == batch.to_dict()
+        explained = reopened.explain(batch[2].item_id, batch.user_id)[0]
+        assert (explained.score, explained.explanation.text) == (
+            batch[2].score,
+            batch[2].explanation.text,
+        )
+
+
+def test_train_reports_importance_and_switches_the_model(build):
+    project = build(
+        items=CARS, interactions="user_id,item_id\nu1,golf\nu2,golf\nu2,kuga\nu3,juke\n"
+    )
+    assert sum(project.train("most-popular").importance.values()) == pytest.approx(1)
+    first = project.recommend("u3")[0]
+    assert (first.item_id, [d.name for d in first.explanation.drivers]) == ("golf", ["popularity"])
+    with pytest.raises(KgrecError, match="Did you mean 'entity2rec'"):
+        project.train("entity2vec")
