@@ -29,7 +29,8 @@ RDFS_CASES = """
 PREFIX : <http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#>
 PREFIX rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#>
 SELECT * { [] :entries/rdf:rest*/rdf:first ?case .
-  ?case a ?kind; :name ?name; :action ?premise; :result ?conclusion; :entailmentRegime "RDFS"
+  ?case a ?kind; :name ?name; :action ?premise; :result ?conclusion; :entailmentRegime "RDFS";
+    :unrecognizedDatatypes ()  # neither reasoner can be told to ignore a datatype
 } ORDER BY ?name"""
 
 

@@ -96,7 +96,8 @@ def test_construct_patterns(pattern, expected):
 def test_construct_and_axioms_feed_each_other():
     closure = closure_of(
         CARS + ":Car rdfs:subClassOf :Vehicle. :perSeat rdfs:domain :Rated.",
-        rate="CONSTRUCT { ?x :perSeat ?r } { ?x a :Vehicle; :price ?p; :seats ?s BIND(?p/?s AS ?r) }",
+        rate="""CONSTRUCT { ?x :perSeat ?r }
+                WHERE { ?x a :Vehicle; :price ?p; :seats ?s BIND(?p / ?s AS ?r) }""",
     )
     assert members(closure, ":Rated") == {"a"}
     step = closure.proof(fact(":a a :Rated")).premises[0]
@@ -176,3 +177,18 @@ def test_a_deep_chain_completes_and_is_proved():
     while proof.rule:
         proof, steps = next(each for each in proof.premises if "depth" in each.triple[1]), steps + 1
     assert steps == 2500
+
+
+@pytest.mark.parametrize(
+    "reason_to_differ",
+    [
+        ":b owl:differentFrom :a.",
+        "[] a owl:AllDifferent; owl:members (:a :b).",
+        ":A owl:disjointWith :B. :a a :A. :b a :B.",
+        ":eyes a owl:FunctionalProperty. :a :eyes :x. :b :eyes :y. :x owl:differentFrom :y.",
+    ],
+)
+def test_a_rule_sees_that_two_individuals_differ(reason_to_differ):
+    rule = "CONSTRUCT { ?x a :Sibling } { ?x :parent ?p; owl:differentFrom ?y. ?y :parent ?p }"
+    family = ":a :parent :p. :b :parent :p. :c :parent :p. "
+    assert members(closure_of(family + reason_to_differ, siblings=rule), ":Sibling") == {"a", "b"}

@@ -17,17 +17,13 @@ class Dictionary:
     Terms that rules bring in are numbered after them.
     """
 
-    def __init__(self, stated: pl.DataFrame) -> None:
-        columns = [stated[name].unique() for name in TRIPLE_SCHEMA]
-        self._stated = pl.concat(columns).unique().sort().rename("term")
+    def __init__(self, stated: pl.Series) -> None:
+        """`stated` holds the stated terms once each, sorted."""
+        self._stated = stated
         self._added: list[str] = []
         self._numbers: dict[str, int] = {}
         # Sorting puts literals first, then IRIs, then blank nodes.
         self._first_iri, self._first_blank = self._stated.search_sorted(pl.Series(["<", "_"]))
-
-    def encode(self, column: pl.Series) -> Positions:
-        """The numbers of stated terms."""
-        return column.cast(self._enum).to_physical().to_numpy().astype(np.int32)
 
     def learn(self, terms: Iterable[str]) -> None:
         """Looks up many terms at once, which is far quicker than one at a time."""
@@ -77,11 +73,22 @@ class Dictionary:
         return among_stated
 
     @cached_property
-    def _enum(self) -> pl.Enum:
-        return pl.Enum(self._stated)
-
-    @cached_property
     def _floats(self) -> Floats:
         pattern = rf'^"(-?[0-9]+(?:\.[0-9]+)?)"\^\^(?:{XSD.integer}|{DECIMAL}|{DOUBLE})$'
         digits = self._stated[: self._first_iri].str.extract(pattern)
         return np.append(digits.cast(pl.Float64).to_numpy(), np.nan)
+
+
+def encode(triples: pl.DataFrame) -> tuple[Dictionary, list[Positions]]:
+    """A dictionary of the triples' terms, and their three columns as numbers."""
+    # Casting to a private Categorical hashes each cell once: under half the time of a join.
+    categories = pl.Categorical(pl.Categories.random())
+    columns = [triples[name].cast(categories) for name in TRIPLE_SCHEMA]
+    distinct = pl.concat(columns).unique()
+    terms = distinct.cast(pl.String)
+    order = terms.arg_sort()
+    codes = distinct.to_physical().gather(order).to_numpy()
+    numbers = np.empty(codes.max(initial=0) + 1, dtype=np.int32)
+    numbers[codes] = np.arange(len(codes))
+    encoded = [numbers[column.to_physical().to_numpy()] for column in columns]
+    return Dictionary(terms.gather(order)), encoded

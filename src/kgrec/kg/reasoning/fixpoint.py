@@ -12,7 +12,7 @@ import polars as pl
 from kgrec.arrays import Positions
 from kgrec.errors import KgrecError
 from kgrec.kg.reasoning.builtins import apply_builtin
-from kgrec.kg.reasoning.dictionary import Dictionary
+from kgrec.kg.reasoning.dictionary import encode
 from kgrec.kg.reasoning.facts import (
     NO_CLASS,
     Facts,
@@ -25,7 +25,7 @@ from kgrec.kg.reasoning.facts import (
 from kgrec.kg.reasoning.matches import MAX_MATCHES, Matches, TooManyMatchesError
 from kgrec.kg.reasoning.runaway import RunawayGuard
 from kgrec.ontology.rules.rule import TYPE, Rule, is_variable
-from kgrec.ontology.terms import TRIPLE_SCHEMA, Triple
+from kgrec.ontology.terms import Triple
 
 Pattern = tuple[int | None, int | None]
 Relations = dict[Group, Relation]
@@ -38,7 +38,7 @@ class Fixpoint:
     """
 
     def __init__(self, stated: pl.DataFrame) -> None:
-        self.terms = Dictionary(stated)
+        self.terms, (subjects, predicates, objects) = encode(stated)
         self.facts = Facts()
         self.rules: list[Rule] = []
         self.steps: list[Positions] = []
@@ -52,7 +52,6 @@ class Fixpoint:
         # Extending paths by direct links only spares a transitive rule its cubic cost.
         self._links = Facts()
         self._transitive: dict[int, Group] = {}
-        subjects, predicates, objects = (self.terms.encode(stated[name]) for name in TRIPLE_SCHEMA)
         for group, places in split_by_group(predicates, objects, self._type):
             pairs = pack(subjects[places], objects[places])
             self.facts.add(group, self._numbered(pairs[first_of_each(pairs)]))

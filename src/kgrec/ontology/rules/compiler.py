@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from kgrec.ontology.rules.axioms import SWRL, Axioms
 from kgrec.ontology.rules.classes import CLASS_COMPILERS, THING
+from kgrec.ontology.rules.differences import all_different, asks_for_difference, implied_differences
 from kgrec.ontology.rules.properties import PROPERTY_COMPILERS
-from kgrec.ontology.rules.rule import Builtin, Rule, Skipped, UnsupportedError, distinct
+from kgrec.ontology.rules.rule import Rule, Skipped, UnsupportedError
 from kgrec.ontology.rules.standard import STANDARD_RULES, THING_RULES
 from kgrec.ontology.rules.swrl import swrl_name, swrl_rules
-from kgrec.ontology.terms import OWL, RDF, Triple
+from kgrec.ontology.terms import OWL, Triple
 
 _COMPILERS = {**CLASS_COMPILERS, **PROPERTY_COMPILERS, SWRL.body: swrl_rules}
 
@@ -32,26 +33,10 @@ def compile_axioms(
         for axiom in axioms.having(key):
             add(axiom, compiler(axioms, axiom))
     rules += constructs
-    users_rules = [rule for rule in rules if rule.kind in ("swrl", "construct")]
-    asked = any(atom[1] == OWL.differentFrom for rule in users_rules for atom in rule.body)
+    asking = list(filter(asks_for_difference, rules))
     for axiom in axioms.having(OWL.AllDifferent):
-        add(axiom, _all_different(axioms, axiom, spell_out=asked))
+        add(axiom, all_different(axioms, axiom, spell_out=bool(asking)))
+    rules += [rule for each in asking for rule in implied_differences(each, rules)]
     if any(atom[2] == THING for rule in rules for atom in rule.body):
         rules += THING_RULES
     return [*rules, *STANDARD_RULES], skipped
-
-
-def _all_different(axioms: Axioms, axiom: Triple, *, spell_out: bool) -> Iterator[Rule]:
-    """The pairs grow with the square of the list, so they are spelt out only for a user's rule."""
-    listed = axioms.one(axiom[0], OWL.members, OWL.distinctMembers)
-
-    def two_of(terms: list[str]) -> tuple[Builtin, ...]:
-        among = (Builtin("among", (variable, *terms)) for variable in ("?x", "?y"))
-        return (*among, distinct("?x", "?y"))
-
-    same = (("?x", OWL.sameAs, "?y"),)
-    yield Rule("different", None, same, (), two_of(axioms.members(listed)), (axiom,))
-    if spell_out:
-        body = (("?x", RDF.first, "?a"), ("?y", RDF.first, "?b"))
-        head = (("?a", OWL.differentFrom, "?b"),)
-        yield Rule("different", None, body, head, two_of(axioms.cells(listed)), (axiom,))

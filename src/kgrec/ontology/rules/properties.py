@@ -19,7 +19,7 @@ from kgrec.ontology.rules.rule import (
 from kgrec.ontology.rules.values import DECIMAL, INTEGER_RANGES
 from kgrec.ontology.terms import OWL, RDFS, Triple
 
-_INVERSE_OF, _SAME_AS, _DIFFERENT_FROM = OWL.inverseOf, OWL.sameAs, OWL.differentFrom
+_INVERSE_OF, _SAME_AS = OWL.inverseOf, OWL.sameAs
 _ANYTHING = {OWL.Thing, RDFS.Resource}
 
 
@@ -125,8 +125,6 @@ def _functional(axioms: Axioms, axiom: Triple) -> Iterator[Rule]:
 
     name = gives("?x", "?y")[1]
     yield from at_most_one(kind, name, (gives("?x", "?y"), gives("?x", "?z")), axiom)
-    apart = (gives("?x", "?y"), gives("?w", "?z"), ("?y", _DIFFERENT_FROM, "?z"))
-    yield Rule("different", name, apart, (("?x", _DIFFERENT_FROM, "?w"),), axioms=(axiom,))
 
 
 def _reflexive(axioms: Axioms, axiom: Triple) -> Iterator[Rule]:
