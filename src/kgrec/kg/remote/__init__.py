@@ -1,0 +1,1 @@
+"""Reading the triples of a remote SPARQL endpoint."""
