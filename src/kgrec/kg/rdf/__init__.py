@@ -1,0 +1,1 @@
+"""RDF files in and out, and SPARQL over a snapshot."""
