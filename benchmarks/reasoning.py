@@ -32,9 +32,10 @@ def lubm(folder, departments):
 
 
 def seconds(action):
-    start = time.perf_counter()
+    """Processor time on all threads, which other work on the machine disturbs least."""
+    start = time.process_time()
     action()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def time_kgrec(triples):

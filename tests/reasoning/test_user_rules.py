@@ -42,6 +42,7 @@ def test_swrl_compares_by_value_and_keeps_the_test():
         ("subtract", ":price_of 0.1", "-7.1"),
         ("multiply", ":price_of 100", "-700"),
         ("divide", ":price_of 2", "-3.5"),
+        ("divide", ":price_of 3", "-2.333333333333333333"),
         ("integerDivide", ":price_of 2", "-3"),
         ("mod", ":price_of 2", "-1"),
         ("pow", ":price_of 2", "49"),

@@ -146,7 +146,7 @@ class Fixpoint:
             )
             if ready:
                 waiting.remove(ready)
-                if ready.result:
+                if ready.result and number in self._guards:
                     self._guards[number].before_calculating(matches)
                 matches = apply_builtin(ready, matches)
                 continue

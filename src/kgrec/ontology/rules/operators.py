@@ -39,6 +39,7 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "floor": lambda number: number.to_integral_value(ROUND_FLOOR),
     "round": lambda number: (number + Decimal("0.5")).to_integral_value(ROUND_FLOOR),
 }
+_DECIMAL_PLACES = 18  # with more, Oxigraph would not read a result as a number
 _PRECISION = Context(prec=60, Emax=20_000, Emin=-20_000)
 
 
@@ -83,6 +84,8 @@ def calculate(name: str, *terms: str) -> str | None:
     datatypes = {datatype_of(term) for term in terms}
     if datatypes & {values.DOUBLE, values.FLOAT}:
         return literal(float(result))
+    if result.as_tuple().exponent < -_DECIMAL_PLACES:
+        result = result.quantize(Decimal(10) ** -_DECIMAL_PLACES, context=_PRECISION)
     whole = name != "/" and values.DECIMAL not in datatypes and result == result.to_integral()
     return f'"{result:f}"^^{XSD.integer if whole else values.DECIMAL}'
 

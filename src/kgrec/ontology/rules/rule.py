@@ -34,7 +34,8 @@ class Rule(NamedTuple):
 
     @property
     def calculates(self) -> bool:
-        return any(builtin.result for builtin in self.builtins)
+        """Whether it can bring in terms that are in neither the graph nor the rule."""
+        return any(each.result and each.operator != "copy" for each in self.builtins)
 
     @property
     def transitive_property(self) -> str | None:

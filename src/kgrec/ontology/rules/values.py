@@ -1,11 +1,12 @@
 """What literals mean: their values, and the datatypes that hold them."""
 
 import re
-import struct
 from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from math import inf
+
+import numpy as np
 
 from kgrec.ontology.terms import RDF, RDFS, XSD, lexical_form
 
@@ -125,9 +126,8 @@ def _typed_number(text: str, datatype: str) -> Value | None:
     # The shortest digits that give the same float, so that 0.1 as a double equals the decimal.
     if datatype == DOUBLE:
         return Decimal(repr(float(number)))
-    single = struct.pack("f", float(number))
-    spellings = (f"{struct.unpack('f', single)[0]:.{digits}g}" for digits in range(1, 10))
-    return Decimal(next(each for each in spellings if struct.pack("f", float(each)) == single))
+    with np.errstate(over="ignore"):
+        return Decimal(str(np.float32(number)))
 
 
 def _moment(text: str) -> datetime | None:
