@@ -1,20 +1,22 @@
 """`build-kg`: from tables to a new snapshot in a project's folder."""
 
-import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kgrec.config import Guesses, TableKind, read_config, updated_text, without_edits
+from kgrec.config import Guesses, read_config, updated_text, without_edits
 from kgrec.errors import KgrecError
+from kgrec.inputs import Inputs
+from kgrec.kg.assembly import read_dataset
 from kgrec.kg.build import Built, build_graph
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.folder import ProjectFolder, State
 from kgrec.kg.ingest.columns import Reading
-from kgrec.kg.ingest.dataset import Dataset, read_dataset
+from kgrec.kg.ingest.dataset import Dataset
+from kgrec.kg.reasoning import Closure
 from kgrec.kg.snapshot import write_snapshot
-from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.kg.tables.reader import read_table
 from kgrec.match.expressions import WishParser, combine
 from kgrec.match.preferences import Choice, Preference
 from kgrec.progress import Progress
@@ -22,30 +24,27 @@ from kgrec.templates.build_report import BuildReport
 from kgrec.templates.formats import csv_lines
 
 _GUESSES = "guesses.json"
+_MOST_SKIPPED = 5
 
 
-def build_project(
-    folder: ProjectFolder, given: Mapping[TableKind, TableSource], progress: Progress
-) -> BuildReport:
+def build_project(folder: ProjectFolder, given: Inputs, progress: Progress) -> BuildReport:
     """Nothing is written until all has been read and checked."""
     folder.check_writable()
     config = read_config(folder.settings_file)
-    sources = given or {kind: folder.path / path for kind, path in config.files.items()}
-    if not sources:
-        raise KgrecError("There is nothing to build from. Give --items, --interactions or --facts.")
+    inputs = given.or_remembered(config.files, folder.path)
     edits = config.edits(_last_guesses(folder))
     reading = Reading(edits.columns, str(folder.settings_file))
-    with progress.stage("Reading the tables"):
-        tables = {str(kind): read_table(s, kind, reading.problems) for kind, s in sources.items()}
-        dataset = read_dataset(tables, edits.ontology, reading)
+    source, unresolved = inputs.read_linked(config, progress)
+    with progress.stage("Reading the input"):
+        tables = {kind: read_table(s, kind, reading.problems) for kind, s in inputs.tables.items()}
+        dataset = read_dataset(tables, source, edits.ontology, reading)
     built = build_graph(dataset, progress)
-    if "wishes" in tables:
-        _check_wishes(dataset, built.contents.catalogue, tables["wishes"].name, reading)
+    _check_wishes(dataset, built.contents.catalogue, reading)
     understood = Guesses.model_validate(
         {"ontology": dataset.ontology.name, "columns": reading.understood}
     )
     guesses = without_edits(understood, edits)
-    settings = updated_text(folder.settings_file, guesses, edits, _paths(sources, folder.path))
+    settings = updated_text(folder.settings_file, guesses, edits, inputs.to_remember(folder.path))
 
     def write(snapshot: Path) -> None:
         write_snapshot(snapshot, built.contents)
@@ -61,7 +60,7 @@ def build_project(
         folder.write_file(folder.settings_file, settings)
         folder.switch_to(replace(folder.state() or State(name), snapshot=name))
         folder.prune("snapshots", name)
-    return _report(folder, dataset, built, reading)
+    return _report(folder, dataset, built, reading, unresolved)
 
 
 def _last_guesses(folder: ProjectFolder) -> Guesses:
@@ -70,29 +69,17 @@ def _last_guesses(folder: ProjectFolder) -> Guesses:
     return Guesses.model_validate_json(file.read_bytes()) if file and file.exists() else Guesses()
 
 
-def _paths(sources: Mapping[TableKind, TableSource], start: Path) -> dict[str, str]:
-    """Relative for files near the project, so that both can move together."""
-    paths = {}
-    for kind, source in sources.items():
-        if isinstance(source, str | os.PathLike):
-            path = Path(source).expanduser().resolve()
-            is_near = path.is_relative_to(start.resolve().parent)
-            paths[str(kind)] = (
-                Path(os.path.relpath(path, start.resolve())) if is_near else path
-            ).as_posix()
-    # A later build from only the files would silently lose what came as a frame.
-    return paths if len(paths) == len(sources) else {}
-
-
-def _check_wishes(dataset: Dataset, catalogue: Catalogue, file: str, reading: Reading) -> None:
+def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> None:
     parser = WishParser(catalogue)
     by_user: dict[str, list[Preference]] = {}
-    for user, expression, required, line, column in dataset.wishes.iter_rows():
+    for user, expression, required, file, line, column in dataset.wishes.iter_rows():
         try:
             wish = parser.parse(expression, required, stored=True)
             by_user.setdefault(user, []).append(wish)
             combine(by_user[user])
         except KgrecError as error:
+            if not line:
+                raise KgrecError(f"In {file}, user {user}: {error}") from None
             remedy = reading.remedy("wishes", column, 'role = "ignore"')
             raise KgrecError(
                 f"{file}, line {line}, column {column!r}: {error} To leave the column out: {remedy}"
@@ -108,7 +95,13 @@ def _check_wishes(dataset: Dataset, catalogue: Catalogue, file: str, reading: Re
                 reading.problems.add(file, [line], problem, column, [", ".join(strange)])
 
 
-def _report(folder: ProjectFolder, dataset: Dataset, built: Built, reading: Reading) -> BuildReport:
+def _report(
+    folder: ProjectFolder,
+    dataset: Dataset,
+    built: Built,
+    reading: Reading,
+    unresolved: Sequence[str],
+) -> BuildReport:
     contents = built.contents
     notes = [
         f"{values.attribute.name} has no unit in the file, so its figures are shown bare. Set "
@@ -125,6 +118,7 @@ def _report(folder: ProjectFolder, dataset: Dataset, built: Built, reading: Read
     roles = {column.role for column in reading.understood.get("items", {}).values()}
     if roles and "id" not in roles:
         notes.append("The items have no id column, so they are numbered by data row from 1.")
+    notes += _linked_notes(dataset, contents.closure, unresolved)
     return BuildReport(
         folder=folder.path,
         ontology=dataset.ontology.name,
@@ -139,3 +133,23 @@ def _report(folder: ProjectFolder, dataset: Dataset, built: Built, reading: Read
         problems=reading.problems.counts(),
         notes=tuple(notes),
     )
+
+
+def _linked_notes(dataset: Dataset, closure: Closure, unresolved: Sequence[str]) -> Iterator[str]:
+    if dataset.item_class and not dataset.source.settings.item_class:
+        yield (
+            f"The items are the members of {dataset.item_class}. To choose another class, set "
+            "item_class under [rdf] in kgrec.toml."
+        )
+    if len(dataset.source.data) and (undescribed := dataset.described_as.null_count()):
+        yield f"The RDF says nothing of {undescribed:,} of the items, by IRI, local name or id."
+    for alias, name in dataset.aliases.items():
+        yield f"The ontology's {alias} was given the values of {name}."
+    for iri in unresolved:
+        yield f"The import {iri} is not a local file, so it was left out. Add it with --ontology."
+    for skipped in closure.skipped[:_MOST_SKIPPED]:
+        yield f"{'Partly used' if skipped.partly else 'Skipped'}: {skipped.description}"
+    if len(closure.skipped) > _MOST_SKIPPED:
+        yield f"`kgrec check` lists all {len(closure.skipped):,} axioms that were not fully used."
+    if closure.contradiction_count:
+        yield f"Contradictions found: {closure.contradiction_count:,}. `kgrec check` shows them."

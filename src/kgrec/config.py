@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.columns import Column, Columns
+from kgrec.kg.linked.settings import RdfSettings
+from kgrec.kg.remote.settings import EndpointSettings
 from kgrec.recsys.settings import TrainSettings
-
-TableKind = Literal["items", "interactions", "wishes", "facts", "users"]
 
 _INTRODUCTION = """\
 # What `kgrec build-kg` understood. Correct an entry and build again: your edits are kept, and
@@ -29,6 +29,20 @@ class MatchSettings(_Strict):
     """A word2vec file to use in place of vectors learnt from the catalogue."""
 
 
+class Files(_Strict):
+    """Where the last build's input came from."""
+
+    items: Path | None = None
+    interactions: Path | None = None
+    wishes: Path | None = None
+    facts: Path | None = None
+    users: Path | None = None
+    rdf: tuple[Path, ...] = ()
+    ontology: tuple[Path, ...] = ()
+    rules: tuple[Path, ...] = ()
+    endpoint: str | None = None
+
+
 class Guesses(_Strict):
     """The part of the file that builds write."""
 
@@ -37,7 +51,9 @@ class Guesses(_Strict):
 
 
 class Config(Guesses):
-    files: dict[TableKind, Path] = {}
+    files: Files = Files()
+    rdf: RdfSettings = RdfSettings()
+    endpoint: EndpointSettings = EndpointSettings()
     match: MatchSettings = MatchSettings()
     train: TrainSettings = TrainSettings()
 
@@ -72,13 +88,15 @@ def _mistake(error: Mapping[str, Any]) -> str:
     place = [str(part) for part in error["loc"] if part != "[key]"]
     if error["type"] != "extra_forbidden":
         return f"{'.'.join(place)} can't be {error['input']!r}. {error['msg']}."
-    tables: dict[str, type[BaseModel]] = {
-        "columns": Column,
-        "match": MatchSettings,
-        "train": TrainSettings,
-    }
-    known = tables.get(place[0], Config) if len(place) > 1 else Config
-    return f"there is no setting {'.'.join(place)}. {suggest(place[-1], known.model_fields)}"
+    table = (
+        Column
+        if place[0] == "columns"
+        else Config.model_fields[place[0]].annotation
+        if place[1:]
+        else Config
+    )
+    known = getattr(table, "model_fields", ())
+    return f"there is no setting {'.'.join(place)}. {suggest(place[-1], known)}"
 
 
 def without_edits(understood: Guesses, edits: Guesses) -> Guesses:
@@ -89,7 +107,7 @@ def without_edits(understood: Guesses, edits: Guesses) -> Guesses:
     return Guesses(ontology=None if edits.ontology else understood.ontology, columns=columns)
 
 
-def updated_text(path: Path, guesses: Guesses, edits: Guesses, files: Mapping[str, str]) -> str:
+def updated_text(path: Path, guesses: Guesses, edits: Guesses, files: Mapping[str, Any]) -> str:
     """The file with this build's guesses in it, and the user's edits and comments as they were."""
     import tomlkit
 

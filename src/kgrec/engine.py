@@ -49,6 +49,7 @@ class Engine:
     def person(self, user_id: str | None, request: Request) -> Person:
         log = self.snapshot.interactions
         position = None if user_id is None else self.snapshot.users.position(user_id)
+        user_id = None if position is None else self.snapshot.users[position]
         history = log.history(position)
         named = np.array([*dict.fromkeys(map(self._catalogue.items.position, request.liked))], int)
         logged = (

@@ -1,6 +1,6 @@
 """The one entry point that the command line and notebooks call."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -11,7 +11,7 @@ import numpy as np
 
 from kgrec.arrays import Mask
 from kgrec.artefacts import Artefacts, check_model_name
-from kgrec.config import TableKind, read_config
+from kgrec.config import read_config
 from kgrec.engine import Engine, Request
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.folder import ProjectFolder
@@ -24,8 +24,10 @@ from kgrec.templates.results import Recommendations
 from kgrec.templates.train_report import TrainReport
 
 if TYPE_CHECKING:
+    from kgrec.kg.rdf.reader import RdfSource
     from kgrec.templates.build_report import BuildReport
 
+File = str | PathLike[str]
 Id = str | int
 """Ids are text. A number stands for its digits."""
 Expressions = str | Iterable[str]
@@ -61,13 +63,29 @@ class Project:
         wishes: "TableSource | None" = None,
         facts: "TableSource | None" = None,
         users: "TableSource | None" = None,
+        rdf: "RdfSource | Sequence[RdfSource]" = (),
+        ontology: "RdfSource | Sequence[RdfSource]" = (),
+        rules: "File | Sequence[File]" = (),
+        endpoint: str | None = None,
     ) -> "BuildReport":
-        """Build the graph from files or frames or, with none, from the last build's files."""
-        from kgrec.building import build_project
+        """Build the graph from files, frames, rdflib graphs or a SPARQL endpoint.
 
-        tables = zip(get_args(TableKind), (items, interactions, wishes, facts, users), strict=True)
-        given = {kind: table for kind, table in tables if table is not None}
-        return build_project(self._folder, given, self._progress)
+        `rules` are files that each hold a SPARQL CONSTRUCT query. Given no data, it reads the
+        last build's again.
+        """
+        from kgrec.building import build_project
+        from kgrec.inputs import Inputs
+
+        tables = {
+            "items": items,
+            "interactions": interactions,
+            "wishes": wishes,
+            "facts": facts,
+            "users": users,
+        }
+        given = {kind: table for kind, table in tables.items() if table is not None}
+        inputs = Inputs(given, _as_tuple(rdf), _as_tuple(ontology), _as_tuple(rules), endpoint)
+        return build_project(self._folder, inputs, self._progress)
 
     def train(self, model: str = "default") -> TrainReport:
         """Train a model, unless the same one is stored, and use it from now on."""
@@ -165,6 +183,10 @@ class Project:
             scorer = partial(artefacts.model, model)
             engines[match, model] = Engine(artefacts.snapshot, matcher, scorer)
         return engines[match, model]
+
+
+def _as_tuple(sources: object) -> tuple[object, ...]:
+    return tuple(sources) if isinstance(sources, list | tuple) else (sources,)
 
 
 def _id(id_: Id | None) -> str | None:

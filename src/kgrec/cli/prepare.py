@@ -36,15 +36,36 @@ def build_kg(
     ] = None,
     facts: Annotated[Path | None, file_option("subject, predicate, object.")] = None,
     users: Annotated[Path | None, file_option("user_id, then any attributes.")] = None,
+    rdf: Annotated[
+        list[Path] | None,
+        file_option("Items, users, interactions or wishes as RDF. Repeat for more."),
+    ] = None,
+    ontology: Annotated[
+        list[Path] | None, file_option("Your own classes and rules, in OWL, RDFS or SWRL.")
+    ] = None,
+    rules: Annotated[
+        list[Path] | None, file_option("A rule as a SPARQL CONSTRUCT query. Repeat for more.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Read the RDF from a SPARQL endpoint.")
+    ] = None,
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:
-    """Build the knowledge graph from tables.
+    """Build the knowledge graph from tables or RDF.
 
     It works out what each column means, prints that, and writes it to kgrec.toml for you to
-    correct. With no files, it builds again from those that kgrec.toml names.
+    correct. Given no data, it builds again from the files that kgrec.toml names.
     """
     report = kgrec.Project(project).build_kg(
-        items=items, interactions=interactions, wishes=wishes, facts=facts, users=users
+        items=items,
+        interactions=interactions,
+        wishes=wishes,
+        facts=facts,
+        users=users,
+        rdf=rdf or (),
+        ontology=ontology or (),
+        rules=rules or (),
+        endpoint=endpoint,
     )
     typer.echo(report)
 

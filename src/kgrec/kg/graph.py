@@ -1,76 +1,94 @@
 """A dataset as RDF triples."""
 
 from collections.abc import Iterator
-from urllib.parse import quote
 
-import numpy as np
 import polars as pl
 
 from kgrec.kg.ingest.dataset import Dataset
 from kgrec.kg.ingest.numbers import graph_factor
 from kgrec.kg.ingest.values import AttributeValues
+from kgrec.kg.linked.aliases import class_aliases, value_aliases
+from kgrec.kg.log_triples import LOG_TERMS, log_triples
 from kgrec.kg.tables.table import map_distinct
+from kgrec.kg.triples import literals, nodes, number_literals, triples
+from kgrec.ontology.domain import built_in
 from kgrec.ontology.names import name_key, name_words, value_key
-from kgrec.ontology.terms import KGREC, RDF, RDFS, TRIPLE_SCHEMA, XSD, literal, triple_table
-
-_Terms = str | pl.Series
+from kgrec.ontology.terms import KGREC, RDF, RDFS, literal, local_name, triple_table
 
 
-def nodes(kind: str, names: pl.Series) -> pl.Series:
-    """Each kind has its own namespace, so item 7, user 7 and the value 7 stay apart."""
-    return map_distinct(names, lambda name: f"<urn:kgrec:{kind}:{quote(name, safe='')}>")
+def stated_triples(dataset: Dataset) -> pl.DataFrame:
+    ontology = triple_table(built_in(dataset.ontology.name).index.triples)
+    parts = [ontology, _given_triples(dataset), *_item_triples(dataset), *_user_triples(dataset)]
+    if _rules_read_the_log(dataset):
+        parts.append(log_triples(dataset.interactions, dataset.users["node"], dataset.nodes))
+    return pl.concat(parts)
 
 
-def triples(subject: _Terms, predicate: _Terms, object_: _Terms) -> pl.DataFrame:
-    """At least one of the three is a column."""
-    parts = dict(zip(TRIPLE_SCHEMA, (subject, predicate, object_), strict=True))
-    columns = pl.DataFrame({name: p for name, p in parts.items() if isinstance(p, pl.Series)})
-    constants = {name: pl.lit(p) for name, p in parts.items() if isinstance(p, str)}
-    return columns.with_columns(**constants).select(*TRIPLE_SCHEMA).cast(pl.String)
+def _given_triples(dataset: Dataset) -> pl.DataFrame:
+    """The user's RDF, less what it says in kgrec's own terms, which is written afresh."""
+    given = dataset.source.triples
+    blank = dataset.described_as.str.starts_with("_").fill_null(False)
+    named = dict(zip(dataset.described_as.filter(blank), dataset.nodes.filter(blank), strict=True))
+    given = given.with_columns(pl.col("subject", "object").replace(named)) if named else given
+    attributes = [values.attribute.node for values in dataset.attributes]
+    predicate = pl.col("predicate")
+    rewritten = predicate.is_in(attributes) & pl.col("subject").is_in(dataset.nodes.implode())
+    rewritten |= predicate.is_in(
+        [KGREC.id, KGREC.wishes, KGREC.requires, KGREC.shownIn, *LOG_TERMS]
+    )
+    return given.filter(~rewritten, pl.col("object") != KGREC.Interaction)
 
 
-def stated_triples(dataset: Dataset, items: pl.Series) -> pl.DataFrame:
-    """The ontology, the items and the users. `items` holds each item's node."""
-    ontology = triple_table(dataset.ontology.index.triples)
-    return pl.concat([ontology, *_item_triples(dataset, items), *_user_triples(dataset)])
+def _rules_read_the_log(dataset: Dataset) -> bool:
+    in_axioms = any(
+        o in LOG_TERMS or s in LOG_TERMS for s, _, o in dataset.source.own.index.triples
+    )
+    names = [f"{mark}{local_name(term)}" for term in LOG_TERMS for mark in ":#"]
+    texts = [" ".join(rule.split()) for rule in dataset.source.rules.values()]
+    return in_axioms or any(
+        f"{name} " in text or f"{name}>" in text for name in names for text in texts
+    )
 
 
-def _literals(texts: pl.Series) -> pl.Series:
-    return map_distinct(texts, literal)
-
-
-def _item_triples(dataset: Dataset, items: pl.Series) -> Iterator[pl.DataFrame]:
-    yield triples(items, RDF.type, KGREC.Item)
-    yield triples(items, RDF.type, dataset.ontology.item_class)
-    yield triples(items, KGREC.id, _literals(dataset.ids))
-    yield triples(items, RDFS.label, _literals(dataset.titles))
-    values = _ValueNodes(dataset, items)
-    for attribute in dataset.attributes:
-        subjects = items.gather(attribute.rows["item"])
-        yield triples(subjects, attribute.attribute.node, _objects(attribute, values))
-        yield _describe(attribute)
-    facts = dataset.other_facts
-    if len(facts):
-        known = {
-            name_key(s): a.attribute.node for a in dataset.attributes for s in a.attribute.synonyms
-        }
-        own = nodes(
-            "attribute", map_distinct(facts["predicate"], lambda p: "_".join(name_words(p)))
+def _item_triples(dataset: Dataset) -> Iterator[pl.DataFrame]:
+    items = dataset.nodes
+    classes = [KGREC.Item, dataset.ontology.item_class]
+    if dataset.described_as.is_null().all():
+        classes += class_aliases(dataset.source, dataset.ontology, dataset.aliases)
+        classes += [dataset.item_class] if dataset.item_class else []
+    yield from (triples(items, RDF.type, class_) for class_ in classes)
+    yield triples(items, KGREC.id, literals(dataset.ids))
+    yield triples(items, RDFS.label, literals(dataset.titles))
+    value_nodes = _ValueNodes(dataset)
+    for values in dataset.attributes:
+        subjects, objects = items.gather(values.rows["item"]), _objects(values, value_nodes)
+        yield triples(subjects, values.attribute.node, objects)
+        yield _describe(values)
+        for alias, name in dataset.aliases.items():
+            if name == values.attribute.name:
+                yield from _aliased(dataset, values, subjects, alias, objects)
+    if len(facts := dataset.other_facts):
+        predicates = _predicates(facts["predicate"], dataset)
+        yield triples(
+            value_nodes.of(facts["subject"]), predicates, value_nodes.of(facts["object"], True)
         )
-        predicates = map_distinct(facts["predicate"], lambda p: known.get(name_key(p))).fill_null(
-            own
-        )
-        yield triples(values.of(facts["subject"]), predicates, values.of(facts["object"], True))
-    yield values.labels()
+    yield value_nodes.labels()
+
+
+def _predicates(names: pl.Series, dataset: Dataset) -> pl.Series:
+    attributes = [values.attribute for values in dataset.attributes]
+    known = {name_key(synonym): a.node for a in attributes for synonym in a.synonyms}
+    own = nodes("attribute", map_distinct(names, lambda name: "_".join(name_words(name))))
+    return map_distinct(names, lambda name: known.get(name_key(name))).fill_null(own)
 
 
 class _ValueNodes:
     """Nodes for the values that the ontology doesn't know. Letter case makes no difference."""
 
-    def __init__(self, dataset: Dataset, items: pl.Series) -> None:
+    def __init__(self, dataset: Dataset) -> None:
         # A bare number is far more often a value than a reference to an item.
         worded = ~dataset.ids.str.contains(r"^[\d.]+$")
-        self._ids, self._items = dataset.ids.filter(worded), items.filter(worded)
+        self._ids, self._items = dataset.ids.filter(worded), dataset.nodes.filter(worded)
         self._spellings = [pl.DataFrame(schema={"node": pl.String, "text": pl.String})]
 
     def of(self, texts: pl.Series, may_be_item: pl.Series | bool = False) -> pl.Series:
@@ -79,9 +97,8 @@ class _ValueNodes:
             item=pl.when(may_be_item).then("item"),
             node=nodes("value", map_distinct(texts, value_key)),
         )
-        self._spellings.append(
-            rows.filter(pl.col("item").is_null()).select("node", "text").drop_nulls()
-        )
+        plain = rows.filter(pl.col("item").is_null())
+        self._spellings.append(plain.select("node", "text").drop_nulls())
         return rows["item"].fill_null(rows["node"])
 
     def labels(self) -> pl.DataFrame:
@@ -90,41 +107,60 @@ class _ValueNodes:
         commonest = counts.sort("len", "text", descending=[True, False]).unique(
             "node", keep="first"
         )
-        return triples(commonest["node"], RDFS.label, _literals(commonest["text"]))
+        return triples(commonest["node"], RDFS.label, literals(commonest["text"]))
 
 
 def _objects(values: AttributeValues, value_nodes: _ValueNodes) -> pl.Series:
     rows = values.rows
     if values.attribute.kind == "text":
-        return _literals(rows["value"])
+        return literals(rows["value"])
     if values.attribute.kind == "number":
-        return map_distinct(rows["value"] * graph_factor(values.unit, values.attribute), _number)
+        return number_literals(rows["value"] * graph_factor(values.unit, values.attribute))
     unknown = rows["value"].set(rows["node"].is_not_null(), None)
     return rows["node"].fill_null(value_nodes.of(unknown, rows["may_be_item"]))
 
 
-def _number(value: float) -> str:
-    digits = np.format_float_positional(value, trim="-")
-    return f'"{digits}"^^{XSD.decimal if "." in digits else XSD.integer}'
+def _aliased(
+    dataset: Dataset, values: AttributeValues, subjects: pl.Series, alias: str, objects: pl.Series
+) -> Iterator[pl.DataFrame]:
+    """The attribute again under the user's property: in the catalogue's unit, with their values."""
+    cells = values.rows["value"]
+    if values.attribute.kind == "number":
+        objects = number_literals(cells)
+    elif values.attribute.kind == "category":
+        for text, term, is_class in value_aliases(dataset.source, values):
+            if is_class:
+                yield triples(objects.filter(cells == text).unique(), RDF.type, term)
+            else:
+                objects = objects.set(cells == text, term)
+    yield triples(subjects, alias, objects)
 
 
 def _describe(values: AttributeValues) -> pl.DataFrame:
     attribute = values.attribute
-    if not attribute.curated:
-        return triple_table([(attribute.node, RDFS.label, literal(attribute.label))])
     # As a value, a class stands for its own typical member, which lets rules see its ancestors.
-    return triple_table((v.node, RDF.type, v.node) for v in attribute.values if v.is_class)
+    facts = [(value.node, RDF.type, value.node) for value in attribute.values if value.is_class]
+    if not attribute.curated:
+        facts.append((attribute.node, RDFS.label, literal(attribute.label)))
+    if attribute.kind == "number" and (values.unit or attribute.unit):
+        facts.append(
+            (attribute.node, KGREC.shownIn, literal(values.unit.symbol if values.unit else ""))
+        )
+    return triple_table(facts)
 
 
 def _user_triples(dataset: Dataset) -> Iterator[pl.DataFrame]:
-    wishes, facts = dataset.wishes, dataset.user_facts.drop_nulls()
-    ids = pl.concat([dataset.log["user"], wishes["user"], dataset.user_facts["user"]]).unique()
-    users = nodes("user", ids)
-    yield triples(users, RDF.type, KGREC.User)
-    yield triples(users, KGREC.id, _literals(ids))
+    users, wishes, facts = dataset.users, dataset.wishes, dataset.user_facts.drop_nulls()
+
+    def nodes_of(ids: pl.Series) -> pl.Series:
+        return ids.replace_strict(users["id"], users["node"], return_dtype=pl.String)
+
+    yield triples(users["node"], RDF.type, KGREC.User)
+    yield triples(users["node"], KGREC.id, literals(users["id"]))
     verbs = wishes["required"].replace_strict(
         {True: KGREC.requires, False: KGREC.wishes}, return_dtype=pl.String
     )
-    yield triples(nodes("user", wishes["user"]), verbs, _literals(wishes["expression"]))
-    traits = nodes("trait", facts["attribute"])
-    yield triples(nodes("user", facts["user"]), traits, _literals(facts["value"]))
+    yield triples(nodes_of(wishes["user"]), verbs, literals(wishes["expression"]))
+    yield triples(
+        nodes_of(facts["user"]), nodes("trait", facts["attribute"]), literals(facts["value"])
+    )

@@ -22,6 +22,7 @@ from kgrec.kg.catalogue import (
     TextAttribute,
 )
 from kgrec.kg.interactions import Interactions
+from kgrec.kg.log_triples import log_triples
 from kgrec.kg.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -41,13 +42,19 @@ _LOG_COLUMNS = "users", "items", "ratings", "times", "positive"
 class Contents:
     catalogue: Catalogue
     interactions: Interactions
-    users: Vocabulary
+    users: pl.DataFrame
+    """`id` and `node`."""
     wishes: pl.DataFrame
     """`user`, `expression` and `required`."""
     labels: Mapping[str, str]
     """What to call the ontology's terms in a proof."""
     kinds: Sequence[str]
     """The nodes of the values in the ontology's trees."""
+    aliases: Mapping[str, str]
+    """From the properties of the user's ontology that stand for attributes, to their names."""
+    prefixes: Mapping[str, str]
+    ontology: pl.DataFrame
+    """The triples about classes and properties, without those about the catalogue."""
     closure: "Closure"
 
 
@@ -70,9 +77,8 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     pl.DataFrame(values, {"values": pl.List(pl.String)}).write_parquet(folder / "values.parquet")
     log = {name: getattr(contents.interactions, name) for name in _LOG_COLUMNS}
     pl.DataFrame(log).write_parquet(folder / "interactions.parquet")
-    pl.DataFrame({"id": list(contents.users)}, {"id": pl.String}).write_parquet(
-        folder / "users.parquet"
-    )
+    contents.users.write_parquet(folder / "users.parquet")
+    contents.ontology.write_parquet(folder / "ontology.parquet")
     contents.wishes.write_parquet(folder / "wishes.parquet")
     (folder / "graph").mkdir()
     contents.closure.save(folder / "graph")
@@ -88,6 +94,8 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
         "noun": catalogue.noun,
         "labels": contents.labels,
         "kinds": contents.kinds,
+        "aliases": contents.aliases,
+        "prefixes": contents.prefixes,
     }
     (folder / "catalogue.json").write_text(json.dumps(manifest | description, default=vars))
 
@@ -107,6 +115,8 @@ class Snapshot:
         """Of all that a model learns from."""
         self.labels: dict[str, str] = self._manifest["labels"]
         self.kinds: set[str] = set(self._manifest["kinds"])
+        self.aliases: dict[str, str] = self._manifest["aliases"]
+        self.prefixes: dict[str, str] = self._manifest["prefixes"]
 
     def _table(self, name: str) -> pl.DataFrame:
         return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
@@ -152,6 +162,19 @@ class Snapshot:
     @cached_property
     def users(self) -> Vocabulary:
         return Vocabulary(self._table("users")["id"].to_list(), "user")
+
+    @cached_property
+    def user_nodes(self) -> list[str]:
+        return self._table("users")["node"].to_list()
+
+    def ontology_triples(self) -> pl.DataFrame:
+        return self._table("ontology")
+
+    def interaction_triples(self) -> pl.DataFrame:
+        users, items = (
+            pl.Series(n, dtype=pl.String) for n in (self.user_nodes, self.catalogue.nodes)
+        )
+        return log_triples(self.interactions, users, items)
 
     @cached_property
     def interactions(self) -> Interactions:

@@ -19,11 +19,13 @@ from kgrec.kg.ingest.dataset import Dataset
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.numbers import graph_factor
 from kgrec.kg.ingest.values import AttributeValues
+from kgrec.kg.linked.aliases import class_aliases
+from kgrec.kg.linked.items import item_class_and_aliases
 from kgrec.kg.store import GraphStore
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.ontology.attributes import AttributeDefinition
-from kgrec.ontology.names import name_words
-from kgrec.ontology.terms import KGREC, RDF
+from kgrec.ontology.names import name_key, name_words
+from kgrec.ontology.terms import KGREC, OWL, RDF
 
 _ITEM_SUBGRAPHS = """
 SELECT ?item ?property ?value WHERE { ?item a kgrec:Item ; ?property ?value }
@@ -31,40 +33,39 @@ SELECT ?item ?property ?value WHERE { ?item a kgrec:Item ; ?property ?value }
 _LABELS = "SELECT ?node ?label WHERE { ?node rdfs:label ?label }"
 _USER_SUBGRAPHS = """
 SELECT ?user ?expression (?verb = kgrec:requires AS ?required) WHERE {
-    ?node a kgrec:User ; kgrec:id ?user .
-    OPTIONAL { ?node ?verb ?expression FILTER (?verb IN (kgrec:wishes, kgrec:requires)) }
+    VALUES ?verb { kgrec:wishes kgrec:requires }
+    ?node ?verb ?expression ; kgrec:id ?user
 }
 """
 
 
-def extract_users(store: GraphStore) -> tuple[pl.Series, pl.DataFrame]:
-    """Users' ids, sorted, and their wishes as `user`, `expression` and `required`."""
-    rows = store.select(_USER_SUBGRAPHS)
-    wishes = rows.drop_nulls().with_columns(pl.col("required") == "true").sort(pl.all())
-    return rows["user"].unique().sort(), wishes
+def extract_wishes(store: GraphStore) -> pl.DataFrame:
+    """`user`, `expression` and `required`."""
+    return store.select(_USER_SUBGRAPHS).with_columns(pl.col("required") == "true").sort(pl.all())
 
 
-def extract_catalogue(store: GraphStore, dataset: Dataset, items: pl.Series) -> Catalogue:
-    graphs = _ItemSubgraphs(store, dataset, items)
+def extract_catalogue(store: GraphStore, dataset: Dataset) -> Catalogue:
+    graphs = _ItemSubgraphs(store, dataset)
     by_kind = {
         kind: [values for values in dataset.attributes if values.attribute.kind == kind]
         for kind in ("number", "category", "text")
     }
-    ontology = dataset.ontology
+    noun = dataset.ontology.index.label(dataset.item_class or dataset.ontology.item_class)
     return Catalogue(
         items=Vocabulary(dataset.ids.to_list(), "item"),
         titles=dataset.titles.to_list(),
-        nodes=items.to_list(),
+        nodes=dataset.nodes.to_list(),
         numbers=tuple(map(graphs.number, by_kind["number"])),
-        categories=tuple(graphs.category(values.attribute) for values in by_kind["category"]),
+        categories=tuple(map(graphs.category, by_kind["category"])),
         texts=tuple(graphs.text(values.attribute) for values in by_kind["text"]),
         classes=tuple(graphs.classes()),
-        noun=ontology.index.label(ontology.item_class),
+        noun=noun.lower() if noun.istitle() else noun,
     )
 
 
 class _ItemSubgraphs:
-    def __init__(self, store: GraphStore, dataset: Dataset, items: pl.Series) -> None:
+    def __init__(self, store: GraphStore, dataset: Dataset) -> None:
+        items = dataset.nodes
         self._dataset = dataset
         self._count = len(items)
         rows = store.select(_ITEM_SUBGRAPHS)
@@ -102,9 +103,12 @@ class _ItemSubgraphs:
             limit_names=attribute.limit_names,
         )
 
-    def category(self, attribute: AttributeDefinition) -> CategoryAttribute:
+    def category(self, values: AttributeValues) -> CategoryAttribute:
+        attribute = values.attribute
         rows = self._rows(attribute.node)
-        known = {value.node[1:-1]: value.label for value in attribute.values}
+        given = values.rows.select("node", "value").drop_nulls().unique().sort(pl.all())
+        known = {node[1:-1]: text for node, text in given.iter_rows()}
+        known |= {value.node[1:-1]: value.label for value in attribute.values}
         own = rows["value"].replace(self._labels["node"], self._labels["label"])
         labels = rows["value"].replace_strict(known, default=own, return_dtype=pl.String)
         distinct = labels.unique().sort()
@@ -133,10 +137,25 @@ class _ItemSubgraphs:
         ontology = self._dataset.ontology
         members = self._rows(RDF.type).partition_by("value", as_dict=True)
         universal = {KGREC.Item, ontology.item_class, *ontology.index.above(ontology.item_class)}
-        present = {f"<{iri}>" for (iri,) in members if not iri.startswith("_:")}
+        # A class such as schema:Car, which says what the items are, tells none from another.
+        every_item = {self._dataset.item_class, *item_class_and_aliases(ontology)}
+        every_item |= {*class_aliases(self._dataset.source, ontology, self._dataset.aliases)}
+        every_item |= {
+            above for class_ in every_item if class_ for above in ontology.index.above(class_)
+        }
+        present = {
+            f"<{iri}>"
+            for (iri,), rows in members.items()
+            if not iri.startswith(("_:", str(OWL)))
+            and (len(rows) < self._count or f"<{iri}>" not in every_item)
+        }
         names = {a.node: a.name for a in ontology.attributes}
         names |= {
             values.attribute.node: values.attribute.name for values in self._dataset.attributes
+        }
+        names |= self._dataset.aliases
+        by_key = {
+            key: v.attribute.name for v in self._dataset.attributes for key in v.attribute.keys
         }
         taken = {"title", *names.values()}
         for node in sorted(present.union(ontology.item_subclasses()) - universal):
@@ -154,7 +173,13 @@ class _ItemSubgraphs:
                 synonyms=definition.synonyms,
                 curated=True,
                 members=mask,
-                depends_on=tuple(names[p] for p in definition.properties if p in names),
+                depends_on=tuple(
+                    dict.fromkeys(
+                        read
+                        for p in definition.properties
+                        if (read := names.get(p) or by_key.get(name_key(ontology.index.label(p))))
+                    )
+                ),
                 phrase=definition.phrase,
             )
 

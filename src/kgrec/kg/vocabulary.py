@@ -1,9 +1,12 @@
 """The one place where ids become positions in arrays."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kgrec.errors import KgrecError, suggest
+
+_IRI = re.compile(r"https?://|urn:")
 
 
 class Vocabulary:
@@ -18,9 +21,14 @@ class Vocabulary:
         return {id_: position for position, id_ in enumerate(self._ids)}
 
     def position(self, id_: str) -> int:
-        if id_ not in self._positions:
-            raise KgrecError(f"There is no {self.noun} {id_!r}. {suggest(id_, self._ids)}")
-        return self._positions[id_]
+        """An id that is an IRI may be given by its last part, if no other has the same."""
+        if id_ in self._positions:
+            return self._positions[id_]
+        endings = f"/{id_}", f"#{id_}", f":{id_}"
+        found = [full for full in self._ids if full.endswith(endings) and _IRI.match(full)]
+        if len(found) != 1:
+            raise KgrecError(f"There is no {self.noun} {id_!r}. {suggest(id_, found or self._ids)}")
+        return self._positions[found[0]]
 
     def __contains__(self, id_: str) -> bool:
         return id_ in self._positions

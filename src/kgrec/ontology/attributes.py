@@ -118,7 +118,7 @@ def _values(index: TripleIndex, root: str) -> tuple[KnownValue, ...]:
             spellings=tuple(dict.fromkeys(index.spellings(node))),
             whole_cell_spellings=(
                 *index.texts(node, SKOS.hiddenLabel),
-                *map(local_name, index.objects(node, SKOS.closeMatch, SKOS.exactMatch)),
+                *map(local_name, [node, *index.objects(node, SKOS.closeMatch, SKOS.exactMatch)]),
             ),
             not_before=tuple(index.texts(node, KGREC.notBefore)),
             ancestors=tuple(index.label(parent) for parent in above if parent in in_tree),

@@ -37,7 +37,7 @@ class Ontology:
 
     @cached_property
     def item_class(self) -> str:
-        """The last one declared."""
+        """The last one declared, so a user's own overrules a built-in one."""
         declared = [o for _, predicate, o in self.index.triples if predicate == KGREC.itemClass]
         return declared[-1] if declared else KGREC.Item
 
@@ -60,7 +60,14 @@ class Ontology:
         return next((attribute for attribute in self.attributes if attribute.name == name), None)
 
     def item_subclasses(self) -> list[str]:
-        return [node for node in self.index.below(self.item_class) if node.startswith("<")]
+        """The classes below the item class, and those that are defined by a rule."""
+        index = self.index
+        defined = [
+            node
+            for node in index.having(OWL.equivalentClass) + index.having(OWL.intersectionOf)
+            if self.describe_class(node).properties
+        ]
+        return [node for node in index.below(self.item_class) + defined if node.startswith("<")]
 
     def describe_class(self, node: str) -> ClassDefinition:
         index, label = self.index, self.index.label(node)

@@ -4,7 +4,7 @@ A term is `<iri>`, `_:blank`, `"text"`, `"text"@en` or `"5"^^<datatype>`. Text l
 build, join and store millions of triples with no Python object for each.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 import pyoxigraph as ox
@@ -36,7 +36,22 @@ RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 KGREC = Namespace("urn:kgrec:core#")
+
+# Those that queries and rules may use without declaring them.
+PREFIXES = {
+    "rdf": str(RDF),
+    "rdfs": str(RDFS),
+    "owl": str(OWL),
+    "xsd": str(XSD),
+    "skos": str(SKOS),
+    "schema": "https://schema.org/",
+    "kgrec": str(KGREC),
+    "product": "urn:kgrec:product#",
+    "vehicle": "urn:kgrec:vehicle#",
+    **{kind: f"urn:kgrec:{kind}:" for kind in ("item", "user", "attribute", "value", "trait")},
+}
 
 
 def triple_table(triples: Iterable[Triple]) -> pl.DataFrame:
@@ -58,3 +73,10 @@ def local_name(term: str) -> str:
     """What follows an IRI's last `#`, `/` or `:`."""
     iri = term.strip("<>").rstrip("/#")
     return iri[max(iri.rfind(mark) for mark in "#/:") + 1 :]
+
+
+def expand(name: str, prefixes: Mapping[str, str]) -> str:
+    """The term for an IRI, with or without its brackets, or for a prefixed name."""
+    prefix, colon, rest = name.partition(":")
+    namespace = (PREFIXES | dict(prefixes)).get(prefix) if colon else None
+    return f"<{namespace}{rest}>" if namespace else f"<{name.strip('<>')}>"

@@ -66,4 +66,5 @@ def _meaning(column: Column) -> str:
 def _problem(found: ProblemCount) -> str:
     place = f"{found.file}, {found.column}" if found.column else found.file
     example = f": {shorten(found.first_value, 40)!r}" if found.first_value else ""
-    return f"{found.count:8,}  {place}: {found.problem} (line {found.first_line}{example})"
+    first = f"line {found.first_line}" if found.first_line else "such as"
+    return f"{found.count:8,}  {place}: {found.problem} ({first}{example})"

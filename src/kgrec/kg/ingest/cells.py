@@ -18,7 +18,8 @@ class Cells:
     file: str
     name: str
     rows: pl.DataFrame
-    """`item` (a position), `text` and `line`, with no blanks or placeholders."""
+    """`item` (a position), `text` and `line`, with no blanks or placeholders. From RDF there
+    is also `node`: the resource that the text names, or "" for a literal."""
     delimiter: str = ","
 
     @classmethod
@@ -33,6 +34,10 @@ class Cells:
         """Spread evenly over the sorted cells, so that the order of rows changes no guess."""
         step = -(-len(self.rows) // _SAMPLE_SIZE) or 1
         return self.rows["text"].sort().gather_every(step).to_list()
+
+    @property
+    def are_resources(self) -> bool:
+        return "node" in self.rows.columns and bool((self.rows["node"] != "").all())
 
     @cached_property
     def mean_words(self) -> float:

@@ -15,7 +15,7 @@ Role = Literal[
     "id", "title", "number", "category", "text", "ignore",
     "user", "item", "rating", "timestamp", "subject", "predicate", "object", "wish", "require",
 ]  # fmt: skip
-Section = Literal["items", "facts", "predicates", "interactions", "wishes", "users"]
+Section = Literal["items", "facts", "predicates", "properties", "interactions", "wishes", "users"]
 
 
 class Column(BaseModel):

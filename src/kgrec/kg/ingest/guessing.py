@@ -93,6 +93,8 @@ def _own_attribute(
 
 
 def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> AttributeKind:
+    if cells.are_resources:
+        return "category"
     is_code = not _CODE_WORDS.isdisjoint(name_words(cells.name)) or any(
         re.fullmatch(r"0\d+", text) for text in cells.sample
     )
@@ -107,7 +109,7 @@ def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> A
 
 
 def _separator(cells: Cells) -> str | None:
-    if cells.section == "predicates":
+    if cells.section == "predicates" or cells.are_resources:
         return None
     if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
         return ","

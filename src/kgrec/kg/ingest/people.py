@@ -14,9 +14,11 @@ WISH_SCHEMA = {
     "user": pl.String,
     "expression": pl.String,
     "required": pl.Boolean,
+    "file": pl.String,
     "line": pl.Int64,
     "column": pl.String,
 }
+USER_FACT_SCHEMA = {"user": pl.String, "attribute": pl.String, "value": pl.String}
 _EXPRESSION_COLUMNS: dict[str, Role] = {
     **dict.fromkeys(("wish", "wishes", "preference", "preferences", "want", "wants"), "wish"),
     **dict.fromkeys(("require", "requires", "required", "requirement", "requirements"), "require"),
@@ -41,7 +43,7 @@ def read_wishes(table: Table, reading: Reading) -> pl.DataFrame:
         stated = pl.DataFrame([table.cells[user].alias("user"), cells.alias("cell"), table.lines])
         stated = stated.drop_nulls().filter(~pl.col("cell").str.contains(_NO_PREFERENCE))
         rows += [
-            (user_id, expression, column.role == "require", line, name)
+            (user_id, expression, column.role == "require", table.name, line, name)
             for user_id, cell, line in stated.iter_rows()
             for expression in _expressions(cell, name, column)
         ]

@@ -40,7 +40,10 @@ def read_values(
                 )
             values = AttributeValues(values.attribute, None, pl.concat([earlier.rows, values.rows]))
         found[name] = values
-    return [values for values in found.values() if len(values.rows)]
+    # In the ontology's order and then by name, so that the order of columns changes no result.
+    places = {attribute.name: place for place, attribute in enumerate(ontology.attributes)}
+    names = sorted(found, key=lambda name: (places.get(name, len(places)), name))
+    return [found[name] for name in names if len(found[name].rows)]
 
 
 def _read_plan(plan: Plan, ontology: Ontology, reading: Reading) -> Iterator[AttributeValues]:
@@ -83,11 +86,17 @@ def _categories(
             value = finder.find(text)
         return value.node if value else None
 
-    texts = cells.rows["text"]
+    nowhere = pl.lit(None, pl.String)
+    known = pl.lit(map_distinct(cells.rows["text"], known_node)) if attribute.values else nowhere
+    given = (
+        pl.col("node").replace("", None)
+        if keep_unknown and "node" in cells.rows.columns
+        else nowhere
+    )
     rows = cells.rows.select(
         "item",
         value="text",
-        node=map_distinct(texts, known_node) if attribute.values else pl.lit(None, pl.String),
+        node=known.fill_null(given),
         may_be_item=pl.lit(cells.section == "predicates"),
     )
     return AttributeValues(attribute, None, rows if keep_unknown else rows.drop_nulls("node"))

@@ -23,7 +23,7 @@ def read_table(source: TableSource, kind: str, problems: Problems) -> Table:
     """Read a file or a frame. `kind`, such as "items", is what messages call it."""
     if isinstance(source, str | PathLike):
         path = Path(source).expanduser()
-        return delimited_table(_decode(read_bytes(path, kind), path), path.name, problems)
+        return delimited_table(read_text(path, kind), path.name, problems)
     return delimited_table(_frame_as_csv(source, kind), f"the {kind} frame", problems)
 
 
@@ -40,12 +40,12 @@ def read_bytes(path: Path, kind: str) -> bytes:
         ) from None
 
 
-def _decode(data: bytes, path: Path) -> str:
+def read_text(path: Path, kind: str) -> str:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    decoded = from_bytes(read_bytes(path, kind), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None:
-        raise KgrecError(f"{path} is not UTF-8, UTF-16 or Windows text. Save it as UTF-8 CSV.")
+        raise KgrecError(f"{path} is not UTF-8, UTF-16 or Windows text. Save it as UTF-8.")
     return str(decoded)
 
 

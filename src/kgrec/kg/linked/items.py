@@ -1,0 +1,153 @@
+"""Which resources are the items, and what their ids are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import polars as pl
+
+from kgrec.errors import KgrecError
+from kgrec.kg.linked.data import LinkedData, looked_up
+from kgrec.kg.linked.people import item_mentions
+from kgrec.kg.linked.settings import RdfSettings
+from kgrec.kg.tables.table import map_distinct
+from kgrec.ontology.domain import BUILT_IN, Ontology, built_in
+from kgrec.ontology.terms import KGREC, OWL, SKOS, local_name
+
+ID_KEYS = (
+    "sku",
+    "hasstockkeepingunit",
+    "productid",
+    "identifier",
+    "id",
+    "vehicleidentificationnumber",
+    "vin",
+)
+_NOT_ITEMS = (
+    r"^<(http://www\.w3\.org/(1999/02|2000/01|2002/07|2003/11)/|urn:kgrec:)"
+    r"|[#/](User|Customer|Buyer|Review|Rating|Offer(ing)?|Interaction|\w*Action)>$"
+    r"|[#/](\w*Quantit\w+|\w+Specification|\w*Model)>$"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FoundItems:
+    ids: pl.Series
+    nodes: pl.Series
+    """One for each id, or null for an item that the RDF doesn't describe."""
+    item_class: str | None = None
+    """The class that they were found by, unless it is one that kgrec knows."""
+
+
+def find_items(
+    data: LinkedData, own: Ontology, settings: RdfSettings, logged: pl.Series | None
+) -> FoundItems:
+    """`logged` are the item ids of a log table, which show how its author names the items."""
+    nodes, item_class = _item_nodes(data, own, settings, logged)
+    # owl:sameAs gives an item several names, of which one is enough.
+    same = data.triples.filter(
+        pl.col("predicate") == OWL.sameAs, pl.col("object").is_in(nodes.implode())
+    )
+    nodes = nodes.filter(
+        ~nodes.is_in(same.filter(pl.col("object") < pl.col("subject"))["subject"].implode())
+    )
+    nodes = nodes.sort() if nodes.str.starts_with("<").all() else _in_order_of_files(nodes)
+    schemes = [
+        ids for ids in _id_schemes(data, nodes, settings) if ids.drop_nulls().n_unique() == len(ids)
+    ]
+    if settings.id_property and not schemes:
+        raise KgrecError(
+            f"Not every item has its own value for {settings.id_property!r}. Give each one, or "
+            "remove id_property under [rdf] in kgrec.toml."
+        )
+    ids = max(schemes, key=lambda ids: 0 if logged is None else logged.is_in(ids.implode()).sum())
+    ordered = pl.DataFrame({"id": ids, "node": nodes}).sort("id")
+    return FoundItems(ordered["id"], ordered["node"], item_class)
+
+
+def link_items(data: LinkedData, ids: pl.Series, settings: RdfSettings) -> FoundItems:
+    """The resources that describe the items of a table."""
+    subjects = data.triples["subject"].unique().sort()
+    options = []
+    for scheme in _id_schemes(data, subjects, settings, numbered=False):
+        named = (
+            pl.DataFrame({"id": scheme, "node": subjects}).drop_nulls().unique("id", keep="none")
+        )
+        options.append(looked_up(ids, named["id"], named["node"]))
+    return FoundItems(ids, max(options, key=pl.Series.count))
+
+
+def _item_nodes(
+    data: LinkedData, own: Ontology, settings: RdfSettings, logged: pl.Series | None
+) -> tuple[pl.Series, str | None]:
+    if settings.item_class:
+        named = data.term(settings.item_class, data.types["object"], "[rdf] item_class")
+        return data.members([named]), named
+    if own.item_class != KGREC.Item and len(nodes := data.members([own.item_class])):
+        return nodes, own.item_class
+    if len(nodes := data.members([KGREC.Item])):
+        return nodes, None
+    aligned = [term for name in BUILT_IN for term in item_class_and_aliases(built_in(name))]
+    # A model that listings point to describes them, and is not itself on offer.
+    models = data.pairs(("hasmakeandmodel", "model", "isvariantof"))["object"]
+    nodes = data.members(aligned)
+    if len(nodes := nodes.filter(~nodes.is_in(models.implode()))):
+        return nodes, None
+    mentioned = item_mentions(data, settings)
+    if logged is not None:
+        mentioned = pl.concat(
+            [mentioned, link_items(data, logged.unique(), settings).nodes.drop_nulls()]
+        )
+    return _largest_class(data, mentioned.unique())
+
+
+def item_class_and_aliases(ontology: Ontology) -> list[str]:
+    return [ontology.item_class, *ontology.index.objects(ontology.item_class, SKOS.closeMatch)]
+
+
+def _largest_class(data: LinkedData, mentioned: pl.Series) -> tuple[pl.Series, str | None]:
+    """The smallest class that holds the most of what users took to; with no log, the largest."""
+    sizes = (
+        data.types.filter(~pl.col("object").str.contains(_NOT_ITEMS))
+        .group_by("object")
+        .agg(size=pl.len(), taken=pl.col("subject").is_in(mentioned.implode()).sum())
+        .sort("taken", "size", "object", descending=[True, not len(mentioned), False])
+    )
+    if len(sizes) and (sizes["taken"][0] or not len(mentioned)):
+        return data.members([sizes["object"][0]]), sizes["object"][0]
+    if len(mentioned):
+        return mentioned, None
+    raise KgrecError(
+        "The RDF has no items: nothing in it has a class, and no user likes anything. Give the "
+        "items a class, such as schema:Product, or add a table with --items."
+    )
+
+
+def _in_order_of_files(nodes: pl.Series) -> pl.Series:
+    """Blank nodes are numbered as they are read."""
+    number = pl.col("node").str.extract(r"^_:.*?(\d+)$").cast(pl.Int64, strict=False)
+    scope = pl.col("node").str.replace(r"^(_:.*?)\d+$", "${1}")
+    return nodes.to_frame("node").sort(scope, number)["node"]
+
+
+def _id_schemes(
+    data: LinkedData, nodes: pl.Series, settings: RdfSettings, numbered: bool = True
+) -> Iterator[pl.Series]:
+    """Ways to name the nodes, best first. Null where one gives a node no name."""
+
+    def by_property(property_: str) -> pl.Series:
+        pairs = data.triples.filter(pl.col("predicate") == property_).unique("subject", keep="none")
+        return data.texts(looked_up(nodes, pairs["subject"], pairs["object"]))
+
+    if settings.id_property:
+        yield by_property(
+            data.term(settings.id_property, data.triples["predicate"], "[rdf] id_property")
+        )
+        return
+    iris = nodes.str.extract("^<(.*)>$")
+    yield by_property(KGREC.id)
+    yield iris
+    yield from (data.texts(data.first(nodes, [key])) for key in ID_KEYS if len(data.pairs([key])))
+    yield map_distinct(iris, lambda iri: unquote(local_name(iri)))
+    if numbered:
+        yield iris.fill_null(pl.int_range(1, len(nodes) + 1, eager=True).cast(pl.String))
