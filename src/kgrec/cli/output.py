@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TextIO
 
-from kgrec.errors import KgrecError
+from kgrec.drafts import draft_of, write_error
 from kgrec.progress import SILENT, ProgressBars
 from kgrec.templates.chart_files import save_charts
 from kgrec.templates.formats import Format, formatted, header
@@ -46,10 +46,7 @@ class Output:
         except BrokenPipeError:
             raise
         except OSError as error:
-            place = error.filename or self.file or "the output"
-            raise KgrecError(
-                f"Could not write {place}: {error.strerror}. Name another place."
-            ) from None
+            raise write_error(error.filename or self.file or "the output", error) from None
         sys.stdout.flush()
         if self.format == "csv":  # which has no room for notes
             for note, count in notes.most_common(5):
@@ -60,20 +57,8 @@ class Output:
 
     @contextmanager
     def _stream(self) -> Iterator[TextIO]:
-        """A file that exists is replaced only once its successor is whole."""
         if self.file is None:
             yield sys.stdout
             return
-        if self.file.exists() and not self.file.is_file():  # a pipe or a device
-            with self.file.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
-            return
-        target = self.file.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.unfinished")
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as stream:
-                yield stream
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with draft_of(self.file) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+            yield stream

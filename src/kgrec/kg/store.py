@@ -1,26 +1,49 @@
 """The embedded RDF store, with tables in and tables out."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import polars as pl
 import pyoxigraph as ox
 
-from kgrec.ontology.terms import KGREC, RDF, RDFS, TRIPLE_SCHEMA
+from kgrec.ontology.terms import PREFIXES, TRIPLE_SCHEMA
 
-_PREFIXES = {"kgrec": str(KGREC), "rdf": str(RDF), "rdfs": str(RDFS)}
 _BATCH = 500_000
+
+Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+
+
+def n_triples(triples: pl.DataFrame) -> Iterator[str]:
+    """The table as N-Triples, in pieces."""
+    line = pl.concat_str(*TRIPLE_SCHEMA, pl.lit(".\n"), separator=" ")
+    for batch in triples.iter_slices(_BATCH):
+        yield batch.select(line.str.join("")).item()
+
+
+def quads(triples: pl.DataFrame) -> Iterator[ox.Quad]:
+    for text in n_triples(triples):
+        yield from ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True)
 
 
 class GraphStore:
     def __init__(self, triples: pl.DataFrame) -> None:
         self._store = ox.Store()
-        line = pl.concat_str(*TRIPLE_SCHEMA, pl.lit(".\n"), separator=" ")
-        for batch in triples.iter_slices(_BATCH):
-            text = batch.select(line.str.join("")).item()
+        self.add(triples)
+
+    def add(self, triples: pl.DataFrame) -> None:
+        """A blank node is the same node in every batch, which the store's loader wouldn't keep."""
+        has_blank = pl.any_horizontal(pl.col("subject", "object").str.starts_with("_:"))
+        for text in n_triples(triples.filter(~has_blank)):
             # Every term was checked when it was made or parsed.
             self._store.bulk_load(text, ox.RdfFormat.N_TRIPLES, lenient=True)
+        self._store.bulk_extend(quads(triples.filter(has_blank)))
+
+    def answer(self, query: str, bindings: Mapping[ox.Variable, Any]) -> Answer:
+        return self._store.query(query, substitutions=dict(bindings))
 
     def select(self, query: str) -> pl.DataFrame:
         """The solutions as text: an IRI without its brackets, a literal's lexical form."""
-        solutions = self._store.query(query, prefixes=_PREFIXES)
+        solutions = self._store.query(query, prefixes=PREFIXES)
         assert isinstance(solutions, ox.QuerySolutions)
         table = solutions.serialize(format=ox.QueryResultsFormat.CSV)
         assert table is not None

@@ -40,13 +40,14 @@ def _iris(terms: pl.Series) -> list[str]:
 
 
 def quad_table(quads: Iterable[ox.Quad]) -> pl.DataFrame:
-    """Without the graphs' names. Going through text spares a Python object for each term."""
+    """Each triple once, whatever its graph. Going by text spares a Python object for each term."""
     text = ox.serialize(quads, format=ox.RdfFormat.N_QUADS)
     assert text is not None
     lines = pl.Series(text.decode().split("\n")[:-1], dtype=pl.String)
     subjects_apart = lines.str.splitn(" ", 3).struct.rename_fields([*TRIPLE_SCHEMA]).struct.unnest()
     term = r'^(?:"(?:[^"\\]|\\.)*"\S*|\S+)'
-    return subjects_apart.with_columns(pl.col("object").str.extract(term, 0))
+    triples = subjects_apart.with_columns(pl.col("object").str.extract(term, 0))
+    return triples.unique(maintain_order=True)
 
 
 def number_blank_nodes(triples: pl.DataFrame, prefix: str) -> pl.DataFrame:

@@ -11,6 +11,7 @@ import polars as pl
 from kgrec.errors import KgrecError
 from kgrec.kg.rdf.document import Document, number_blank_nodes
 from kgrec.kg.rdf.imports import find_import, ontology_key
+from kgrec.kg.rdf.prefixes import usable
 from kgrec.kg.rdf.syntaxes import read_file
 from kgrec.ontology.terms import triple_table
 
@@ -38,7 +39,7 @@ def read_rdf(sources: Sequence[RdfSource], scope: str, known: Iterable[str] = ()
     tables = [number_blank_nodes(d.triples, f"{scope}{n}b") for n, d in enumerate(documents)]
     return RdfInput(
         triples=pl.concat([triple_table([]), *tables]),
-        prefixes={name: iri for d in documents for name, iri in d.prefixes.items()},
+        prefixes={name: iri for d in documents for name, iri in usable(d.prefixes).items()},
         unresolved_imports=tuple(unresolved),
         ontologies=tuple(iri for document in documents for iri in document.ontologies()),
     )

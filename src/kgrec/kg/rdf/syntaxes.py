@@ -14,8 +14,9 @@ from kgrec.kg.tables.reader import read_bytes
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _COMMENTS = r"(?:\s|#.*)*+"
-# Turtle may start with <car> too, but no XML element's name is followed by a space in an IRI.
+# Turtle may start with <car> too, but an IRI has no space, and a root element needs attributes.
 _XML = re.compile(r"\s*<(?:\?xml|!|[\w.:-]+\s)")
+_HTML = re.compile(r"\s*<(?:!doctype\s+)?html\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _OTHER_OWL = {
     "functional": re.compile(_COMMENTS + r"(?:Prefix|Ontology)\s*\("),
@@ -34,6 +35,8 @@ def read_file(path: Path) -> Document:
                 f"{path} is in OWL's {name} syntax, which kgrec doesn't read. Convert it to "
                 "Turtle or RDF/XML, with Save As in Protégé or with `robot convert`."
             )
+    if _HTML.match(text):
+        raise KgrecError(f"{path} is a web page. Save the RDF that it holds or links to.")
     if _XML.match(text):
         return parse_xml(text, path)
     if _JSON.match(text):
@@ -42,6 +45,7 @@ def read_file(path: Path) -> Document:
 
 
 def _decode(data: bytes, path: Path) -> str:
+    """Unicode, unless an XML declaration says otherwise."""
     declared = _DECLARED_ENCODING.match(data)
     try:
         return data.decode(declared[1].decode() if declared else json.detect_encoding(data))

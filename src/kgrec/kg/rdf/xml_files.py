@@ -22,14 +22,12 @@ _ESCAPES = {'"': "&quot;", "<": "&lt;", ">": "&gt;", "\n": "&#10;"}
 
 def parse_xml(text: str, path: Path) -> Document:
     checked = _CheckedXml(text.encode(), path)
-    if checked.root.lower().endswith("html"):
-        raise KgrecError(f"{path} is a web page. Download the RDF file that it links to.")
-    if checked.is_owl_xml:
-        return parse_owl_xml(checked.rewritten(), path)
     data = checked.rewritten()
+    if checked.is_owl_xml:
+        return parse_owl_xml(data, path)
     parser = ox.parse(data, ox.RdfFormat.RDF_XML, base_iri=BASE)
     try:
-        return Document(quad_table(parser), parser.prefixes, path)
+        return Document(quad_table(parser), checked.prefixes, path)
     except SyntaxError as error:
         raise syntax_error(path, _line_of_error(data), "RDF/XML", error.msg) from None
 
@@ -40,8 +38,10 @@ class _CheckedXml:
     def __init__(self, data: bytes, path: Path) -> None:
         self._data, self._path = data, path
         self._entities: dict[str, str] = {}
+        self.prefixes: dict[str, str] = {}
         self._parser = expat.ParserCreate("utf-8", namespace_separator="")
         self._parser.EntityDeclHandler = self._declare
+        self._parser.StartNamespaceDeclHandler = self._add_prefix
         self._parser.StartElementHandler = self._start_root
         try:
             self._parser.Parse(data, True)
@@ -68,11 +68,14 @@ class _CheckedXml:
         if not is_parameter:
             self._entities[name] = "".join(parts).translate(str.maketrans(_ESCAPES))
 
+    def _add_prefix(self, prefix: str | None, iri: str) -> None:
+        self.prefixes[prefix or ""] = iri
+
     def _start_root(self, name: str, attributes: dict[str, str]) -> None:
-        self.root, self._root_offset = name, self._parser.CurrentByteIndex
+        self._root_offset = self._parser.CurrentByteIndex
         is_node = any(attribute.startswith(str(RDF)) for attribute in attributes)
         self.is_owl_xml = f"<{name}>" == OWL.Ontology and not is_node
-        self._parser.StartElementHandler = None
+        self._parser.StartElementHandler = self._parser.StartNamespaceDeclHandler = None
 
 
 class _LineByLine(io.BytesIO):

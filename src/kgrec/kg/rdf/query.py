@@ -1,0 +1,96 @@
+"""Read-only SPARQL over a snapshot's stated and inferred facts."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, datetime
+from functools import cached_property
+
+import pyoxigraph as ox
+from rdflib import URIRef
+
+from kgrec.errors import KgrecError, suggest
+from kgrec.kg.rdf.log_demand import asks_for_log
+from kgrec.kg.rdf.results import Iri, QueryResult, Term
+from kgrec.kg.snapshot import Snapshot
+from kgrec.kg.store import Answer, GraphStore
+from kgrec.ontology.rules.offline import check_offline_query
+from kgrec.ontology.terms import TRIPLE_SCHEMA, XSD
+
+Binding = str | int | float | bool | date
+
+_UPDATE = re.compile(
+    r"(?:\s|#.*|prefix\s*[^\s:]*:\s*<[^>]*>|base\s*<[^>]*>)*+"
+    r"(insert|delete|load|clear|drop|create|add|move|copy|with)\b",
+    re.IGNORECASE,
+)
+_POSITION = re.compile(r"error at (\d+):(\d+)")
+_PREFIX_BEFORE = re.compile(r"(?<![\w.:/#<?$-])([A-Za-z][\w.-]*|):[\w.%-]*\W?$")
+
+
+class GraphQueries:
+    """Loads the graph at the first query, and the interactions when one could match them."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.has_log = False
+
+    @cached_property
+    def _store(self) -> GraphStore:
+        return GraphStore(self.snapshot.closure.triples())
+
+    def run(self, sparql: str, bindings: Mapping[str, Binding] | None = None) -> QueryResult:
+        """`bindings` gives variables their values, so that no text is pasted into a query."""
+        query = self._checked(sparql)
+        if not self.has_log and asks_for_log(query):
+            self._store.add(self.snapshot.interaction_triples())
+            self.has_log = True
+        try:
+            bound = {ox.Variable(name): _term(value) for name, value in (bindings or {}).items()}
+            return self._result(self._store.answer(query, bound))
+        except (RuntimeError, ValueError, TypeError) as error:
+            raise KgrecError(f"The query can't be run: {error}. Correct it.") from None
+
+    def _checked(self, sparql: str) -> str:
+        """The query, after one line that declares the project's prefixes."""
+        if update := _UPDATE.match(sparql):
+            raise KgrecError(
+                f"{update[1].upper()} would change the graph, and queries only read it. Use "
+                "SELECT, ASK, CONSTRUCT or DESCRIBE, or change the data and build again."
+            )
+        prefixes = self.snapshot.prefixes
+        query = "".join(f"PREFIX {name}: <{iri}> " for name, iri in prefixes.items())
+        query += f"\n{sparql}"
+        try:
+            check_offline_query(query, "The text")
+        except KgrecError as error:
+            if not (position := _POSITION.search(str(error))):
+                raise
+            line, column = int(position[1]) - 1, int(position[2])
+            problem = str(error)[position.end() + 2 :]
+            before = sparql.split("\n")[line - 1][: column - 1]
+            name = _PREFIX_BEFORE.search(before)
+            if name and name[1] not in prefixes and f"{name[1]}: <" not in sparql:
+                problem = f"the prefix {name[1]!r} is not declared. {suggest(name[1], prefixes)}"
+            raise KgrecError(
+                f"The query has a syntax error at line {line}, column {column}: {problem}"
+            ) from None
+        return query
+
+    def _result(self, answer: Answer) -> QueryResult:
+        prefixes = self.snapshot.prefixes
+        if isinstance(answer, ox.QueryBoolean):
+            return QueryResult((), [], prefixes, bool(answer))
+        if isinstance(answer, ox.QueryTriples):
+            triples = [(each.subject, each.predicate, each.object) for each in answer]
+            return QueryResult(tuple(TRIPLE_SCHEMA), [*dict.fromkeys(triples)], prefixes)
+        columns = tuple(variable.value for variable in answer.variables)
+        return QueryResult(columns, [tuple(solution) for solution in answer], prefixes)
+
+
+def _term(value: Binding) -> Term:
+    if isinstance(value, Iri | URIRef):
+        return ox.NamedNode(value)
+    if isinstance(value, date):
+        datatype = "dateTime" if isinstance(value, datetime) else "date"
+        return ox.Literal(value.isoformat(), datatype=ox.NamedNode(f"{XSD}{datatype}"))
+    return ox.Literal(value)
