@@ -3,7 +3,7 @@
 import polars as pl
 
 from kgrec.kg.remote.client import Endpoint
-from kgrec.kg.remote.graphs import triple_pattern
+from kgrec.kg.remote.graphs import either_way, graphs_in_address, triple_pattern
 from kgrec.kg.remote.paging import Pager, count_distinct
 from kgrec.kg.remote.settings import EndpointSettings
 from kgrec.kg.remote.terms import RemoteTerms
@@ -19,7 +19,7 @@ def fetch_triples(url: str, settings: EndpointSettings, progress: Progress) -> p
     """
     endpoint = Endpoint(url, settings)
     with progress.stage("Counting the endpoint's triples"):
-        pattern = triple_pattern(endpoint, settings.graphs)
+        pattern = triple_pattern(endpoint, settings.graphs or graphs_in_address(url))
         total = count_distinct(endpoint, "?s ?p ?o", pattern)
         _check_size(endpoint, total, settings.max_triples)
         blank_pattern = f"{pattern} FILTER({_HAS_BLANK_NODE})"
@@ -82,10 +82,7 @@ def _labels_last(pager: Pager, pages: list[pl.DataFrame], sort: bool) -> bool:
     Either way their number differs from the server's count of nodes, unless restarting labels
     met every node on one page. Then cutting the pages elsewhere shows them up.
     """
-    ends = (f"{{ SELECT (?{end} AS ?node) WHERE {{ {pager.pattern} }} }}" for end in "so")
-    nodes = count_distinct(
-        pager.endpoint, "?node", f"{' UNION '.join(ends)} FILTER(isBlank(?node))"
-    )
+    nodes = count_distinct(pager.endpoint, "?s", f"{either_way(pager.pattern)} FILTER(isBlank(?s))")
     rows = pl.concat(pages)
     if pager.terms.count_blank_nodes(rows) != nodes:
         return False

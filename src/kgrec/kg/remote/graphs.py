@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from urllib.parse import parse_qs, urlsplit
 
 import pyoxigraph as ox
 
@@ -32,6 +33,16 @@ def triple_pattern(endpoint: Endpoint, graphs: Sequence[str]) -> str:
         if not _matches(endpoint, _VIRTUOSO_TRIPLE):
             patterns.append(_TRIPLE)
     return " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
+
+
+def graphs_in_address(url: str) -> list[str]:
+    """An address with `?default-graph-uri=` asks for that graph alone."""
+    return [DEFAULT_GRAPH] if "default-graph-uri" in parse_qs(urlsplit(url).query) else []
+
+
+def either_way(pattern: str) -> str:
+    """Binds ?s to objects as well as subjects. Virtuoso can't compile the same with BIND."""
+    return f"{{ {pattern} }} UNION {{ {pattern.replace(_TRIPLE, '?o ?p ?s')} }}"
 
 
 def _graph_pattern(endpoint: Endpoint, name: str) -> str:

@@ -36,12 +36,9 @@ class Pager:
         Unsorted pages cost the server least. SPARQL doesn't promise that they fit together,
         but they did if as many distinct rows arrived as were counted.
         """
-        rows = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {self.pattern} }}"
-        # Virtuoso refuses ORDER BY beside an OFFSET past 10,000, but not inside a subquery.
-        query = f"SELECT {TRIPLE_COLUMNS} WHERE {{ {rows} {'ORDER BY ?s ?p ?o' * sort} }}"
         pages, offset = [], 0
         while offset < self.total:
-            answer = self.endpoint.select(f"{query} LIMIT {page_size} OFFSET {offset}")
+            answer = self.endpoint.select(self._query(page_size, offset, sort))
             if not answer:
                 break
             pages.append(self.terms.encode(answer))
@@ -49,6 +46,15 @@ class Pager:
             self._report(min(offset, self.total))
         self.arrived = pl.concat(pages).n_unique() if pages else 0
         return pages if self.arrived == offset == self.total else None
+
+    def _query(self, limit: int, offset: int, sort: bool) -> str:
+        """Virtuoso refuses ORDER BY beside an OFFSET past 10,000, and misapplies an OFFSET
+        outside an unsorted DISTINCT subquery. So the window's place depends on `sort`.
+        """
+        rows = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {self.pattern} }}"
+        window = f"LIMIT {limit} OFFSET {offset}"
+        body = f"{{ {rows} ORDER BY ?s ?p ?o }} {window}" if sort else f"{{ {rows} {window} }}"
+        return f"SELECT {TRIPLE_COLUMNS} WHERE {body}"
 
     def _report(self, rows: int) -> None:
         if rows > self._reported:
