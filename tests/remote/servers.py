@@ -26,6 +26,8 @@ ServerPort = 127.0.0.1:{http_port}
 ServerThreads = 4
 [SPARQL]
 ResultSetMaxRows = {row_cap}
+MaxQueryCostEstimationTime = 400
+MaxQueryExecutionTime = 60
 """
 
 
