@@ -89,3 +89,16 @@ def test_train_reports_importance_and_switches_the_model(build):
     assert (first.item_id, [d.name for d in first.explanation.drivers]) == ("golf", ["popularity"])
     with pytest.raises(KgrecError, match="Did you mean 'entity2rec'"):
         project.train("entity2vec")
+
+
+def test_a_longer_list_keeps_its_top(market):
+    for user in market.users[:20]:
+        short, long = (
+            market.recommend(user, n=n, wish="price<=9000", explain=False) for n in (3, 100)
+        )
+        assert ids(short) == ids(long)[:3]
+
+
+def test_one_users_limits_do_not_stop_a_batch(build):
+    project = build(items=CARS, wishes="user_id,require\nu1,price<=9000\nu2,seats>=7\n")
+    assert [len(result) for result in project.recommend_all(require="price>=10000")] == [0, 2]

@@ -91,7 +91,7 @@ def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> N
                 if v not in wish.attribute.positions and v not in wish.attribute.kinds
             ]
             if strange:
-                problem = "no item has this value, so it is kept but can't be met"
+                problem = "no item has this value at present"
                 reading.problems.add(file, [line], problem, column, [", ".join(strange)])
 
 
@@ -105,7 +105,7 @@ def _report(
     contents = built.contents
     notes = [
         f"{values.attribute.name} has no unit in the file, so its figures are shown bare. Set "
-        "its unit to use wishes in other units."
+        f"its unit in kgrec.toml: until then, rules take it for {values.attribute.unit.symbol}."
         for values in dataset.attributes
         if values.attribute.unit and not values.unit
     ]
@@ -147,9 +147,9 @@ def _linked_notes(dataset: Dataset, closure: Closure, unresolved: Sequence[str])
         yield f"The ontology's {alias} was given the values of {name}."
     for iri in unresolved:
         yield f"The import {iri} is not a local file, so it was left out. Add it with --ontology."
-    for skipped in closure.skipped[:_MOST_SKIPPED]:
-        yield f"{'Partly used' if skipped.partly else 'Skipped'}: {skipped.description}"
-    if len(closure.skipped) > _MOST_SKIPPED:
-        yield f"`kgrec check` lists all {len(closure.skipped):,} axioms that were not fully used."
+    skipped = [axiom for axiom in closure.skipped if not axiom.partly]
+    yield from (f"Skipped the axiom {axiom.description}" for axiom in skipped[:_MOST_SKIPPED])
+    if len(skipped) > _MOST_SKIPPED:
+        yield f"`kgrec check` lists all {len(skipped):,} skipped axioms."
     if closure.contradiction_count:
         yield f"Contradictions found: {closure.contradiction_count:,}. `kgrec check` shows them."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 
@@ -69,13 +70,19 @@ class Engine:
         asked += [self._parser.parse(text, False) for text in request.wishes]
         replaced = {preference.attribute.name for preference in asked if not preference.required}
         kept = [self._parser.parse(text, required, True) for text, required in stored]
-        return combine(asked + [p for p in kept if p.required or p.attribute.name not in replaced])
+        kept = [p for p in kept if p.required or p.attribute.name not in replaced]
+        asked = [*combine(asked)]
+        try:
+            return combine(asked + kept)
+        except KgrecError:
+            # The request contradicts this user's limits. Both hold, so nothing is listed.
+            return (*asked, *combine(kept))
 
     def recommend(
         self, people: Sequence[Person], n: int, among: Mask | None, explain: bool
     ) -> list[Recommendations]:
-        if n < 1:
-            raise KgrecError(f"Can't list {n} items. Ask for 1 or more.")
+        if not isinstance(n, Integral) or n < 1:
+            raise KgrecError(f"Can't list {n!r} items. Ask for a whole number, 1 or more.")
         rankings = self._ranker.rank(people, n, among)
         notes = [
             self._list_notes(p, r, n, among is not None)

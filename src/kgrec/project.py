@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from kgrec.artefacts import Artefacts, check_model_name
 from kgrec.config import read_config
 from kgrec.engine import Engine, Request
 from kgrec.errors import KgrecError, suggest
+from kgrec.graph_api import GraphApi
 from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.ingest.columns import ITEM_NAMES, Reading
 from kgrec.kg.snapshot import Snapshot
@@ -26,6 +27,7 @@ from kgrec.templates.train_report import TrainReport
 if TYPE_CHECKING:
     from kgrec.kg.rdf.reader import RdfSource
     from kgrec.templates.build_report import BuildReport
+    from kgrec.templates.findings import CheckReport, ShownProof
 
 File = str | PathLike[str]
 Id = str | int
@@ -37,7 +39,7 @@ _BATCH_USERS = 128
 _BATCH_CELLS = 20_000_000
 
 
-class Project:
+class Project(GraphApi):
     """A folder that holds a catalogue's graph, its settings and its models.
 
     >>> project = Project("cars")
@@ -110,7 +112,7 @@ class Project:
         wish: Expressions = (),
         require: Expressions = (),
         liked: Id | Iterable[Id] = (),
-        candidates: "TableSource | list[Id] | None" = None,
+        candidates: "TableSource | Iterable[Id] | None" = None,
         match: MatchMode = "ontology",
         model: str | None = None,
         explain: bool = True,
@@ -129,7 +131,7 @@ class Project:
         n: int = 10,
         wish: Expressions = (),
         require: Expressions = (),
-        candidates: "TableSource | list[Id] | None" = None,
+        candidates: "TableSource | Iterable[Id] | None" = None,
         match: MatchMode = "ontology",
         model: str | None = None,
         explain: bool = True,
@@ -160,6 +162,18 @@ class Project:
         engine = self._engine(match, model)
         items = np.array([*map(engine.snapshot.catalogue.items.position, _several(item))], int)
         return engine.explain(engine.person(_id(user), _request(wish, require, liked)), items)
+
+    def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
+        """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
+        from kgrec.inspection import prove
+
+        return prove(self._open()[0].snapshot, str(subject), predicate, str(object_))
+
+    def check(self) -> "CheckReport":
+        """Contradictions with their facts, skipped axioms, and HermiT's verdict if it can run."""
+        from kgrec.inspection import check
+
+        return check(self._open()[0].snapshot)
 
     def _open(self) -> tuple[Artefacts, dict[tuple[str, str], Engine]]:
         """The current snapshot and settings, read again only when either has changed."""
@@ -193,7 +207,9 @@ def _id(id_: Id | None) -> str | None:
     return None if id_ is None else str(id_).strip()
 
 
-def _several(values: Id | Iterable[Id]) -> list[str]:
+def _several(values: Id | Iterable[Id] | None) -> list[str]:
+    if values is None:
+        return []
     is_one = isinstance(values, str) or not isinstance(values, Iterable)
     return [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]
 
@@ -202,16 +218,16 @@ def _request(wish: Expressions, require: Expressions, liked: Id | Iterable[Id]) 
     return Request(_several(wish), _several(require), _several(liked))
 
 
-def _among(engine: Engine, candidates: "TableSource | list[Id] | None") -> Mask | None:
+def _among(engine: Engine, candidates: "TableSource | Iterable[Id] | None") -> Mask | None:
     if candidates is None:
         return None
     items = engine.snapshot.catalogue.items
     among = np.zeros(len(items), bool)
-    if isinstance(candidates, list | tuple | set):
+    if not (isinstance(candidates, str | PathLike) or hasattr(candidates, "columns")):
         among[[items.position(id_) for id_ in _several(candidates)]] = True
         return among
     reading = Reading()
-    table = read_table(candidates, "candidates", reading.problems)
+    table = read_table(cast("TableSource", candidates), "candidates", reading.problems)
     column = reading.find(table, "items", "id", (*ITEM_NAMES, "id"))
     if column is None:
         raise KgrecError(f"{table.name} has no item_id column. Put that name above the ids.")

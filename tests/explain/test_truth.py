@@ -6,7 +6,14 @@ from collections import Counter, defaultdict
 import pytest
 
 COLUMNS = {"price": "price_eur", "mileage": "mileage_km"}
-ECO_FUELS = {"electric", "hybrid", "plug-in hybrid", "hydrogen"}
+ROOMY_BODIES = {"SUV", "crossover", "wagon", "people carrier"}
+CLASSES = {
+    "eco-friendly": lambda row: row["fuel"] not in ("petrol", "diesel"),
+    "electric-car": lambda row: row["fuel"] == "electric",
+    "hybrid-car": lambda row: row["fuel"].endswith("hybrid"),
+    "family-car": lambda row: row["seats"] >= 5 and row["body"] in ROOMY_BODIES,
+    "low-mileage": lambda row: None if row["mileage_km"] is None else row["mileage_km"] < 50_000,
+}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +36,7 @@ def liked(market):
 
 
 def cell(row, name):
-    return row["fuel"] in ECO_FUELS if name == "eco-friendly" else row[COLUMNS.get(name, name)]
+    return CLASSES[name](row) if name in CLASSES else row[COLUMNS.get(name, name)]
 
 
 def satisfies(value, wanted):

@@ -39,7 +39,7 @@ def test_the_papers_tesla_example_shows_its_chain(cars):
         (
             "mystery",
             "price<=20000",
-            "Unknown: its price is not listed, and you asked for at most 20,000.",
+            "Unknown: its price is not known, and you asked for at most 20,000.",
         ),
         ("golf", "seats>=7", "Trade-off: it has 5 seats, where you asked for at least 7."),
         ("golf", "year>=2015", "It is from 2016, and you asked for at least 2015."),
@@ -51,7 +51,7 @@ def test_the_papers_tesla_example_shows_its_chain(cars):
         (
             "mystery",
             "eco-friendly",
-            "Unknown: we can't tell whether it is eco-friendly (its fuel is not listed).",
+            "Unknown: it isn't known to be eco-friendly (its fuel is not known).",
         ),
         ("kuga", "eco-friendly", "plug-in hybrid is a kind of hybrid, so it is a hybrid car"),
         (

@@ -1,7 +1,7 @@
 import pytest
 
 from kgrec import KgrecError
-from kgrec.kg.ingest.mentions import MentionFinder, mentioned_year
+from kgrec.kg.ingest.mentions import MentionFinder
 from kgrec.ontology.domain import built_in
 from tests.support import ids, problems, snapshot_of, values
 
@@ -61,6 +61,8 @@ def test_an_ambiguous_decimal_mark_names_the_setting(build):
         ("fuel", "Premium sound", None),
         ("transmission", "Manual, automatic climate control", "manual"),
         ("transmission", "semi-automatic", "semi-automatic"),
+        ("transmission", "with service manual", None),
+        ("fuel", "part exchange for hybrid", None),
         ("make", "2019 Dodge Ram", "Dodge"),
         ("make", "Leather seat covers", None),
     ],
@@ -72,8 +74,14 @@ def test_values_are_picked_from_text_only_when_clear(attribute, text, label):
 
 
 def test_years_in_text():
-    texts = "ford f-150 2018", "Peugeot 2008 2015", "only 2000 km", "1998 cc"
-    assert [mentioned_year(text) for text in texts] == [2018, None, None, None]
+    find = MentionFinder(built_in("vehicle").attribute("year"), ()).find_year
+    assert [find(text) for text in ("ford f-150 2018", "2015 Golf", "Golf (2016)")] == [
+        2018,
+        2015,
+        2016,
+    ]
+    others = "Peugeot 2008", "Peugeot 2008 petrol", "2000 km only", "BMW 520, MOT until 2027"
+    assert {find(text) for text in others} == {None}
 
 
 def test_another_domain_needs_no_ontology(build):
@@ -91,9 +99,11 @@ def test_another_domain_needs_no_ontology(build):
 
 
 def test_gas_heaters_are_not_cars(build):
-    project = build(items="id,brand,model,fuel,power\na,Acme,H1,gas,3\nb,Acme,H2,electric,2\n")
+    project = build(
+        items="id,brand,model,fuel,power\na,Acme,H1,gas,3\nb,Acme,H2,electric,2\nc,Acme,G,diesel,9"
+    )
     assert project.report.ontology == "product"
-    assert values(project, "fuel") == {"a": "gas", "b": "electric"}
+    assert values(project, "fuel") == {"a": "gas", "b": "electric", "c": "diesel"}
 
 
 def test_ids_stay_distinct_and_unchanged(build):
@@ -125,7 +135,7 @@ def test_facts_become_attributes(build):
     assert values(project, "directed_by") == {"m1": "Doe, J.", "m2": "Doe, J.", "3": None}
     assert values(project, "sequel_of")["m2"] == "One"
     assert values(project, "runtime") == {"m1": 90, "m2": 3, "3": None}
-    assert sorted(problems(project).values()) == [1, 2]
+    assert sorted(problems(project).values()) == [1, 1, 2]
     objects = snapshot_of(project).closure.triples()["object"].to_list()
     assert "<urn:kgrec:value:oslo>" in objects
 
@@ -135,3 +145,48 @@ def test_the_order_of_rows_changes_nothing(build):
     forward = build("forward", items="\n".join([header, *rows]))
     backward = build("backward", items="\n".join([header, *rows[::-1]]))
     assert snapshot_of(forward).fingerprint == snapshot_of(backward).fingerprint
+
+
+@pytest.mark.parametrize(
+    ("items", "name", "expected"),
+    [
+        ("id,fuel,seats\na,Gas,5\nb,Petrol,4", "fuel", ["Gas", "petrol"]),
+        ("id,fuel,seats\na,Gas,5\nb,Diesel,4", "fuel", ["petrol", "diesel"]),
+        ("id,price\na,$100\nb,A$150\nc,$1.2M\nd,$90 ono", "price", [100, None, 1_200_000, 90]),
+        ("id,price,currency\na,100,EUR\nb,120,EUR\nc,5,GBP", "price", [100, 120, None]),
+        (
+            "id,seats,mileage,mileage_unit\na,5,10,km\nb,5,20,km\nc,5,10,mi",
+            "mileage",
+            [10, 20, 16.09344],
+        ),
+        ("id,Storage\na,512GB\nb,256 GB\nc,1TB", "storage", [512, 256, 1000]),
+        ("id,seats,fuel,Leistung\na,5,diesel,110 kW (150 PS)", "power", [110]),
+        ("id,title\na,Unknown\nb,(Untitled)\nc,nan", "title", ["Unknown", "(Untitled)", "c"]),
+        (
+            'id,tags\na,"wifi, pool"\nb,wifi\nc,"garden, smoking"',
+            "tags",
+            [("pool", "wifi"), "wifi", ("garden", "smoking")],
+        ),
+        ("title,seller_id\nA,s1\nB,s2\nC,s3\nD,s4\nE,s4", "title", list("ABCDE")),
+    ],
+)
+def test_columns_that_are_easy_to_misread(build, items, name, expected):
+    assert list(values(build(items=items), name).values()) == expected
+
+
+def test_a_dot_that_may_group_thousands_is_not_guessed(build):
+    with pytest.raises(KgrecError, match=r"could be 1\.2 or 1200"):
+        build(items="id,rent\na,1.200\nb,950\nc,1.450\nd,800\n")
+
+
+def test_facts_add_to_the_column_of_their_name(build):
+    facts = "subject,predicate,object\n2,genre,Horror\n2,Price,5\n1,price,8\n"
+    project = build(items="id,genre,price\n1,Drama,9\n2,,\n", facts=facts)
+    assert values(project, "genre") == {"1": "Drama", "2": "Horror"}
+    assert values(project, "price") == {"1": None, "2": 5}
+    assert {found.file for found in project.report.problems} == {"items.csv", "facts.csv"}
+
+
+def test_a_catalogue_of_facts_alone(build):
+    facts = "subject,predicate,object\nm1,title,One\nm2,title,Two\nm2,sequel_of,m1\n"
+    assert values(build(facts=facts), "title") == {"m1": "One", "m2": "Two"}

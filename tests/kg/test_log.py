@@ -87,3 +87,36 @@ def test_a_bad_wish_names_its_line(build):
         KgrecError, match=r"wishes.csv, line 3, column 'wish'.*Did you mean 'price'"
     ):
         build(items=CARS, wishes="user_id,wish\nu1,seats>=5\nu2,prise<=9000\n")
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "rating\nu,golf,4/10",
+        "Book-Rating\nu,golf,2",
+        "rating\nu,golf,poor",
+        "event\nu,golf,view\nu,golf,dislike",
+        "rating\nu,golf,2\nu,golf,",
+        "rating,date,time\nu,golf,1,2024-03-01,11:00\nu,golf,5,2024-03-01,10:00\nu,golf,5,2024-01-01,12:00",
+    ],
+)
+def test_a_poor_verdict_is_never_positive(build, log):
+    assert history(build(items=CARS, interactions="user_id,item_id," + log), "u") == [
+        ("golf", False)
+    ]
+
+
+def test_ratings_that_cannot_be_read_are_not_passed_over(build):
+    with pytest.raises(KgrecError, match="line 2: 'meh' in 'rating' is not a rating"):
+        build(items=CARS, interactions="user_id,item_id,rating\nu,golf,meh\n")
+
+
+def test_a_bare_price_is_a_limit_and_an_unticked_box_is_no_wish(build):
+    project = build(items=CARS, wishes="user_id,price,seats,eco_friendly\nu,20000,7,no\n")
+    attributes = project.recommend("u")[0].to_dict()["explanation"]["attributes"]
+    assert [attribute["wanted"] for attribute in attributes] == ["at most 20,000", "7"]
+
+
+def test_a_mistyped_stored_exclusion_is_refused(build):
+    with pytest.raises(KgrecError, match="Did you mean 'diesel'"):
+        build(items=CARS, wishes="user_id,require\nu,fuel!=disel\n")

@@ -27,6 +27,8 @@ def row(project, item, wish):
         ("Price < $20,000", {"prius", "golf", "juke"}),
         ("budget=12k", {"golf", "juke"}),
         ("price=12000..18500", {"golf", "prius"}),
+        ("price=10-20k", {"golf", "prius", "galaxy"}),
+        ("price=9500..12k", {"golf"}),
         ("seats=7+", {"prius", "galaxy"}),
         ("mileage<=20000mi", {"tesla", "mirai"}),
         ("fuel=diesel,hybrid", {"galaxy", "prius", "kuga"}),
@@ -112,3 +114,15 @@ def test_miles_are_not_converted_to_a_unit_that_nobody_stated(build):
     assert "km" not in project.explain("a", wish="low mileage")[0].explanation.text
     with pytest.raises(KgrecError, match=r"set the column's unit in kgrec\.toml"):
         project.recommend(require="mileage<=40000mi")
+
+
+def test_an_exclusion_covers_what_partly_is_or_may_be_the_value(build):
+    fuels = ["Petrol", "Diesel Hybrid", "Mild Hybrid Diesel", "TDI", "Other", "Electric"]
+    project = build(items="id,seats,fuel\n" + "\n".join(f"{fuel},5,{fuel}" for fuel in fuels))
+    assert set(ids(project.recommend(require="fuel!=diesel"))) == {"Petrol", "Electric"}
+
+
+def test_a_text_that_denies_a_word_does_not_match_it(build):
+    project = build(items="id,description\na,Flat with no balcony\nb,Sunny balcony. No pets\n")
+    assert ids(project.recommend(require="description=balcony")) == ["b"]
+    assert ids(project.recommend(require="description=no balcony")) == ["a"]

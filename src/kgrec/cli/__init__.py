@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kgrec.cli import ask, prepare
+from kgrec.cli import ask, graph, inspect, prepare
 from kgrec.errors import KgrecError
 
 app = typer.Typer(
@@ -16,7 +16,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (prepare.demo, prepare.build_kg, prepare.train, ask.recommend, ask.explain):
+for command in (
+    prepare.demo,
+    prepare.build_kg,
+    prepare.train,
+    ask.recommend,
+    ask.explain,
+    inspect.prove,
+    inspect.check,
+    *graph.COMMANDS,
+):
     app.command()(command)
 
 

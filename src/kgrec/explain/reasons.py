@@ -71,7 +71,10 @@ class ReasonChooser:
         options.sort(key=lambda option: -option[0])
         chosen = [reason for _, reason in options[: max(_USUAL_REASONS - already_given, 1)]]
         chosen.sort(key=lambda reason: isinstance(reason, Popular))  # what is personal leads
-        main = next((d for d in drivers if d.signal is not Signal.WISHES), None)
+        unmet = {m.preference.attribute.label for m in matches if m.status != "met"}
+        main = next(
+            (d for d in drivers if d.signal is not Signal.WISHES and d.name not in unmet), None
+        )
         if not (chosen or already_given) and main and main.contribution > 0:
             return [MainDriver(main)]
         return chosen

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import polars as pl
 
 from kgrec.errors import KgrecError
+from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.dataset import Dataset
 from kgrec.kg.ingest.guessing import Plan, plan_columns
@@ -23,7 +24,9 @@ from kgrec.kg.linked.properties import TITLE, property_cells
 from kgrec.kg.linked.source import LinkedSource
 from kgrec.kg.tables.table import Table, map_distinct
 from kgrec.kg.triples import nodes
+from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import built_in
+from kgrec.ontology.names import name_key
 from kgrec.ontology.terms import TRIPLE_SCHEMA, expand, local_name
 
 _USERS_SCHEMA = {"id": pl.String, "node": pl.String}
@@ -61,13 +64,16 @@ def read_dataset(
             source.inferred.members(item_class_and_aliases(built_in("vehicle")))
         ):
             ontology_name = "vehicle"
+    sources = _joined_by_name(sources)
     ontology = source.extend(built_in(ontology_name) if ontology_name else choose_ontology(sources))
     guess_title(sources, ontology, reading)
     plans = plan_columns(sources, ontology, reading)
     if rows:
         reading.ignore_rest(tables["items"], "items")
     attributes = read_values(plans, ontology, reading)
-    log, wishes, user_facts, users = _read_people(tables, log_columns, people, items.ids, reading)
+    log, wishes, user_facts, users = _read_people(
+        tables, log_columns, people, items.ids, [v.attribute for v in attributes], reading
+    )
     return Dataset(
         ontology=ontology,
         source=source,
@@ -83,6 +89,26 @@ def read_dataset(
         wishes=wishes,
         user_facts=user_facts,
     )
+
+
+def _joined_by_name(sources: list[Cells]) -> list[Cells]:
+    """A fact, or a property, adds to the column of its name."""
+    joined: dict[tuple[str, str], Cells] = {}
+    for cells in sources:
+        name = name_key(cells.name)
+        key = next(
+            (
+                k
+                for k, c in joined.items()
+                if c.section != cells.section and name_key(c.name) == name
+            ),
+            None,
+        )
+        if key and name != TITLE:
+            joined[key] = joined[key].joined(cells)
+        else:
+            joined[cells.section, cells.name] = cells
+    return list(joined.values())
 
 
 def _find_items(
@@ -108,6 +134,7 @@ def _read_people(
     log: LogColumns | None,
     people: People,
     ids: pl.Series,
+    attributes: list[AttributeDefinition],
     reading: Reading,
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The log, the wishes, the facts about users, and the users."""
@@ -118,7 +145,7 @@ def _read_people(
         else pl.DataFrame(schema=USER_FACT_SCHEMA)
     )
     logs += [read_log(log, ids, reading)] if log else []
-    wishes += [read_wishes(tables["wishes"], reading)] if "wishes" in tables else []
+    wishes += [read_wishes(tables["wishes"], attributes, reading)] if "wishes" in tables else []
     in_tables = pl.concat([part["user"] for part in (*logs, *wishes, facts)]).unique()
     # A table may call a user by the last part of their IRI.
     short = map_distinct(people.users["id"], lambda id_: unquote(local_name(id_)))
@@ -129,7 +156,7 @@ def _read_people(
         found = read_log(find_log_columns(people.log, linked, ids, None), ids, linked)
         logs.insert(0, found.with_columns(pl.col("user").replace(renamed)))
     if people.wishes:
-        found = read_wishes(people.wishes, replace(reading, edits={}, understood={}))
+        found = read_wishes(people.wishes, attributes, replace(reading, edits={}, understood={}))
         wishes.append(found.with_columns(pl.col("user").replace(renamed)))
     known = people.users.with_columns(pl.col("id").replace(renamed))
     user_ids = pl.concat([in_tables, known["id"]]).unique().sort()
@@ -141,11 +168,12 @@ def _read_people(
 
 
 def _implied_ids(logged: pl.Series | None, facts: Table | None) -> pl.Series:
-    """With no items table: what is in the log, and the facts' subjects that aren't values."""
+    """With no items table: what is in the log, and the subjects that are described like items."""
     found = [pl.Series([], dtype=pl.String) if logged is None else logged]
     if facts:
-        subjects = facts.cells["subject"]
-        found.append(subjects.filter(~subjects.is_in(facts.cells["object"].implode())))
+        is_value = pl.col("subject").is_in(facts.cells["object"].implode())
+        of_items = facts.cells.filter(~is_value)["predicate"].implode()
+        found.append(facts.cells.filter(~is_value | pl.col("predicate").is_in(of_items))["subject"])
     ids = pl.concat(found).unique().sort()
     if not len(ids):
         raise KgrecError(

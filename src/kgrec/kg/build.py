@@ -45,6 +45,7 @@ def build_graph(dataset: Dataset, progress: Progress) -> Built:
         wishes=wishes,
         labels={node: index.label(node) for node in index.having(RDFS.label)},
         kinds=[value.node for a in dataset.ontology.attributes for value in a.values],
+        item_classes=sorted(dataset.item_classes),
         aliases=dataset.aliases,
         prefixes=PREFIXES | dict(dataset.source.prefixes),
         ontology=pl.DataFrame(index.triples, schema=triples.columns[:3], orient="row"),

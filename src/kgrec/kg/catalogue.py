@@ -77,6 +77,8 @@ class Kind:
     synonyms: tuple[str, ...]
     ancestors: tuple[str, ...]
     """Labels of the kinds above it, without the tree's root."""
+    related: tuple[str, ...] = ()
+    """Labels of the kinds that it partly is, as a diesel hybrid is a diesel."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -87,6 +89,8 @@ class CategoryAttribute(Attribute):
     """Items x values, 1 where the item has the value. An empty row is unknown."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """The ontology's tree by label, kinds that no item has included."""
+    has_tree: bool = False
+    """The kinds are classes that cover the ground, so a value outside them isn't understood."""
 
     @cached_property
     def counts(self) -> Positions:
@@ -139,6 +143,10 @@ class ItemClass(Attribute):
     phrase: str = ""
     """What follows "it is": "eco-friendly", "a family car"."""
 
+    @cached_property
+    def count(self) -> int:
+        return int(self.members.sum())
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Catalogue:
@@ -151,6 +159,8 @@ class Catalogue:
     texts: tuple[TextAttribute, ...] = ()
     classes: tuple[ItemClass, ...] = ()
     noun: str = "item"
+    negations: frozenset[str] = frozenset()
+    """Words that deny what follows them in a text."""
 
     @cached_property
     def attributes(self) -> dict[str, Attribute]:

@@ -1,6 +1,6 @@
 """A proof about an item, with the catalogue's own names and units in place of RDF terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import unquote
@@ -9,11 +9,16 @@ from kgrec.kg.catalogue import Attribute, ItemClass, NumberAttribute
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.quantities import tidy
 from kgrec.ontology.names import name_words, with_article
-from kgrec.ontology.terms import RDF, RDFS, Triple, lexical_form, local_name
+from kgrec.ontology.rules.values import number_of
+from kgrec.ontology.terms import KGREC, RDF, RDFS, Triple, lexical_form, literal, local_name
 
 if TYPE_CHECKING:
     from kgrec.kg.reasoning import Condition, Proof
 
+# Below this a proof lists just its stated facts, as no reader follows a longer chain.
+_DEEPEST = 12
+_SOMEONE = KGREC.someone
+_INTERACTION = "<urn:kgrec:interaction:"
 _Link = Literal["type", "subclass", "kind", "property"]
 
 
@@ -38,8 +43,11 @@ class Derivation:
     """The property or, for the other links, the class."""
     value: float | str | None
     rule: str | None
+    rule_name: str | None
     premises: tuple["Derivation", ...]
     comparisons: tuple[Comparison, ...]
+    calculations: tuple[str, ...]
+    """Those that its rule made, such as "21000 / 7 = 3000"."""
     is_obvious: bool
     """Such as that a vehicle is a vehicle: part of the proof, but not worth saying."""
 
@@ -51,7 +59,18 @@ class Deriver:
 
     @cached_property
     def _attributes(self) -> dict[str, Attribute]:
-        return {attribute.node: attribute for attribute in self._catalogue.attributes.values()}
+        attributes = self._catalogue.attributes
+        by_node = {attribute.node: attribute for attribute in attributes.values()}
+        for node, name in self._snapshot.aliases.items():
+            attribute = attributes[name]
+            # An alias has the catalogue's figures, and not the graph's.
+            is_number = isinstance(attribute, NumberAttribute)
+            by_node[node] = replace(attribute, graph_factor=1.0) if is_number else attribute  # type: ignore[call-arg]
+        return by_node
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return dict(zip(self._catalogue.nodes, self._catalogue.titles, strict=True))
 
     def membership(self, item: int, item_class: ItemClass) -> Derivation:
         node = self._catalogue.nodes[item]
@@ -59,8 +78,16 @@ class Deriver:
         assert proof is not None, "the catalogue's classes come from the same graph"
         return self._derive(proof, node, ())
 
-    def _derive(self, proof: "Proof", item: str, tests: tuple["Condition", ...]) -> Derivation:
-        subject, predicate, object_ = proof.triple
+    def derive(self, proof: "Proof", tests: tuple["Condition", ...] = ()) -> Derivation:
+        """With every subject named. `tests` are those that the step above made on it."""
+        return self._derive(proof, None, tests)
+
+    def _derive(
+        self, proof: "Proof", item: str | None, tests: tuple["Condition", ...], depth: int = 0
+    ) -> Derivation:
+        subject, predicate, object_ = triple = (
+            self._anonymous(proof.triple) if item else proof.triple
+        )
         link: _Link = "property"
         if predicate == RDFS.subClassOf:
             link = "subclass"
@@ -68,41 +95,77 @@ class Deriver:
             link = "kind" if subject in self._snapshot.kinds else "type"
         attribute = self._attribute(predicate if link == "property" else object_, link)
         value = self._value(object_, attribute) if link == "property" else None
-        is_universal = link == "type" and subject == item and object_ not in self._attributes
+        premises = proof.premises if depth < _DEEPEST else _stated_facts(proof)
+        is_universal = link == "type" and object_ in self._snapshot.item_classes
         return Derivation(
-            triple=proof.triple,
-            subject=None if subject == item else self._name(subject),
+            triple=triple,
+            subject=None if subject == item else self.name(subject),
             link=link,
             attribute=attribute,
             value=value,
             rule=proof.rule,
-            premises=tuple(self._derive(p, item, proof.conditions) for p in proof.premises),
+            rule_name=proof.rule_name and self.name(proof.rule_name),
+            premises=tuple(self._derive(p, item, proof.conditions, depth + 1) for p in premises),
             comparisons=tuple(
                 Comparison(test.operator, self._value(test.limit, attribute))
                 for test in tests
                 if test.value == object_ and test.limit and not test.result
             ),
+            calculations=tuple(
+                " ".join(
+                    lexical_form(t) if t[0] == '"' else t
+                    for t in filter(None, (c.value, c.operator, c.limit, "=", c.result))
+                )
+                for c in proof.conditions
+                if c.result
+            ),
             is_obvious=is_universal or (link == "kind" and subject == object_),
         )
+
+    def _anonymous(self, triple: Triple) -> Triple:
+        """A rule may read the log, but a buyer's explanation never names another user."""
+        subject, predicate, object_ = triple
+        is_personal = (term in self._users or term.startswith(_INTERACTION) for term in triple[::2])
+        hides_subject, hides_object = is_personal
+        if hides_subject and predicate in (KGREC.id, RDFS.label):
+            object_ = literal("withheld")
+        return (
+            _SOMEONE if hides_subject else subject,
+            predicate,
+            _SOMEONE if hides_object else object_,
+        )
+
+    @cached_property
+    def _users(self) -> set[str]:
+        return set(self._snapshot.user_nodes)
 
     def _attribute(self, node: str, link: _Link) -> Attribute:
         if node in self._attributes:
             return self._attributes[node]
-        label = self._name(node)
+        label = self._snapshot.labels.get(node) or " ".join(name_words(unquote(local_name(node))))
         wording = None if link == "property" else f"is {with_article(label)}"
         return Attribute(name=label, label=label, node=node, wording=wording)
 
-    def _name(self, node: str) -> str:
-        return self._snapshot.labels.get(node) or " ".join(name_words(unquote(local_name(node))))
+    def name(self, node: str) -> str:
+        if node[0] != "<":
+            return "an unnamed thing" if node[0] == "_" else node
+        own = self._attributes.get(node)
+        name = own.label if own else self._snapshot.labels.get(node) or self._titles.get(node)
+        return name or unquote(local_name(node)).replace("_", " ")
 
     def _value(self, term: str, attribute: Attribute) -> float | str:
         if not term.startswith('"'):
-            return self._name(term)
+            return self.name(term)
         text = lexical_form(term)
-        if not isinstance(attribute, NumberAttribute):
+        if not isinstance(attribute, NumberAttribute) or (number := number_of(term)) is None:
             return text
-        try:
-            figure = float(text)
-        except ValueError:
-            return text
-        return figure if attribute.graph_factor == 1 else tidy(figure / attribute.graph_factor)
+        factor = attribute.graph_factor
+        return float(number) if factor == 1 else tidy(float(number) / factor)
+
+
+def _stated_facts(proof: "Proof") -> tuple["Proof", ...]:
+    steps, seen = list(proof.premises), {premise.triple for premise in proof.premises}
+    for step in steps:
+        steps += [premise for premise in step.premises if premise.triple not in seen]
+        seen.update(premise.triple for premise in step.premises)
+    return tuple(step for step in steps if step.rule is None)

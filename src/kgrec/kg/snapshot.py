@@ -50,6 +50,8 @@ class Contents:
     """What to call the ontology's terms in a proof."""
     kinds: Sequence[str]
     """The nodes of the values in the ontology's trees."""
+    item_classes: Sequence[str]
+    """The classes that say what the items are, and so tell none from another."""
     aliases: Mapping[str, str]
     """From the properties of the user's ontology that stand for attributes, to their names."""
     prefixes: Mapping[str, str]
@@ -92,8 +94,10 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     manifest = {
         "fingerprint": digest.hexdigest(),
         "noun": catalogue.noun,
+        "negations": sorted(catalogue.negations),
         "labels": contents.labels,
         "kinds": contents.kinds,
+        "item_classes": contents.item_classes,
         "aliases": contents.aliases,
         "prefixes": contents.prefixes,
     }
@@ -115,6 +119,7 @@ class Snapshot:
         """Of all that a model learns from."""
         self.labels: dict[str, str] = self._manifest["labels"]
         self.kinds: set[str] = set(self._manifest["kinds"])
+        self.item_classes: set[str] = set(self._manifest["item_classes"])
         self.aliases: dict[str, str] = self._manifest["aliases"]
         self.prefixes: dict[str, str] = self._manifest["prefixes"]
 
@@ -145,6 +150,7 @@ class Snapshot:
                 for spec in self._described("classes")
             ),
             noun=self._manifest["noun"],
+            negations=frozenset(self._manifest["negations"]),
         )
 
     def _categories(self, item_count: int) -> tuple[CategoryAttribute, ...]:

@@ -19,13 +19,11 @@ from kgrec.kg.ingest.dataset import Dataset
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.numbers import graph_factor
 from kgrec.kg.ingest.values import AttributeValues
-from kgrec.kg.linked.aliases import class_aliases
-from kgrec.kg.linked.items import item_class_and_aliases
 from kgrec.kg.store import GraphStore
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.names import name_key, name_words
-from kgrec.ontology.terms import KGREC, OWL, RDF
+from kgrec.ontology.terms import OWL, RDF
 
 _ITEM_SUBGRAPHS = """
 SELECT ?item ?property ?value WHERE { ?item a kgrec:Item ; ?property ?value }
@@ -59,6 +57,7 @@ def extract_catalogue(store: GraphStore, dataset: Dataset) -> Catalogue:
         categories=tuple(map(graphs.category, by_kind["category"])),
         texts=tuple(graphs.text(values.attribute) for values in by_kind["text"]),
         classes=tuple(graphs.classes()),
+        negations=dataset.ontology.negations,
         noun=noun.lower() if noun.istitle() else noun,
     )
 
@@ -118,12 +117,19 @@ class _ItemSubgraphs:
         members.sort_indices()
         kinds = {
             value.label: Kind(
-                value.label, (*value.spellings, *value.whole_cell_spellings), value.ancestors
+                value.label,
+                (*value.spellings, *value.whole_cell_spellings),
+                value.ancestors,
+                value.related,
             )
             for value in attribute.values
         }
         return CategoryAttribute(
-            **_common(attribute), values=distinct.to_list(), members=members, kinds=kinds
+            **_common(attribute),
+            values=distinct.to_list(),
+            members=members,
+            kinds=kinds,
+            has_tree=any(value.is_class for value in attribute.values),
         )
 
     def text(self, attribute: AttributeDefinition) -> TextAttribute:
@@ -136,18 +142,10 @@ class _ItemSubgraphs:
         """The ontology's kinds of item, and any other class that some item is in."""
         ontology = self._dataset.ontology
         members = self._rows(RDF.type).partition_by("value", as_dict=True)
-        universal = {KGREC.Item, ontology.item_class, *ontology.index.above(ontology.item_class)}
-        # A class such as schema:Car, which says what the items are, tells none from another.
-        every_item = {self._dataset.item_class, *item_class_and_aliases(ontology)}
-        every_item |= {*class_aliases(self._dataset.source, ontology, self._dataset.aliases)}
-        every_item |= {
-            above for class_ in every_item if class_ for above in ontology.index.above(class_)
-        }
-        present = {
-            f"<{iri}>"
-            for (iri,), rows in members.items()
-            if not iri.startswith(("_:", str(OWL)))
-            and (len(rows) < self._count or f"<{iri}>" not in every_item)
+        present = {f"<{iri}>": len(rows) for (iri,), rows in members.items() if iri[0] != "_"}
+        # vso:Van says what the items are only in a catalogue of vans.
+        universal = {
+            c for c in self._dataset.item_classes if present.get(c, self._count) == self._count
         }
         names = {a.node: a.name for a in ontology.attributes}
         names |= {
@@ -158,7 +156,9 @@ class _ItemSubgraphs:
             key: v.attribute.name for v in self._dataset.attributes for key in v.attribute.keys
         }
         taken = {"title", *names.values()}
-        for node in sorted(present.union(ontology.item_subclasses()) - universal):
+        for node in sorted(
+            {*present, *ontology.item_subclasses()} - universal - {OWL.NamedIndividual}
+        ):
             definition = ontology.describe_class(node)
             name = "-".join(name_words(definition.label)) or "class"
             while name in taken:

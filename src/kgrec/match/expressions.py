@@ -33,7 +33,7 @@ class WishParser:
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
     def _parse(self, expression: str, required: bool = False, stored: bool = False) -> Preference:
-        """A `stored` wish may name a value that no item has, since stock comes and goes."""
+        """A `stored` wish may name a make that no item has, since stock comes and goes."""
         try:
             return replace(self._preference(expression, stored), required=required)
         except KgrecError as error:
@@ -63,7 +63,10 @@ class WishParser:
             if operator == "=" and value.lower() in ("yes", "true", "1", "y", "x"):
                 return Membership(attribute)
             raise KgrecError(f"{attribute.name} is a class. Write just its name.")
-        raise KgrecError(f"{attribute.name} is not a number. Write {attribute.name}=WORDS.")
+        raise KgrecError(
+            f"{attribute.name} is not a number, so write {attribute.name}=WORDS. If it should be "
+            'one, give its column role = "number" in kgrec.toml and build again.'
+        )
 
     @cached_property
     def _attributes(self) -> dict[str, Attribute]:
@@ -113,7 +116,7 @@ class WishParser:
             None, map(str.strip, re.split(r"[|;]" if "|" in text else "[,;]| or ", text))
         ):
             label = self._label(attribute, piece)
-            if label is None and not stored:
+            if label is None and (attribute.has_tree or not stored):
                 known = dict.fromkeys([*attribute.values, *attribute.kinds])
                 raise KgrecError(
                     f"No item has the {attribute.label} {piece!r}. {suggest(piece, known)}"
@@ -150,4 +153,5 @@ def combine(preferences: Iterable[Preference]) -> tuple[Preference, ...]:
             )
         else:
             combined[preference] = preference
-    return tuple(combined.values())
+    kept = list(combined.values())
+    return tuple(p for p in kept if p.required or replace(p, required=True) not in kept)

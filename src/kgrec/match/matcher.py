@@ -17,6 +17,7 @@ from kgrec.kg.catalogue import (
 )
 from kgrec.match.preferences import Choice, Phrase, Preference, Range
 from kgrec.match.triple_similarity import WordVectors, phrase_similarity, triple_similarity
+from kgrec.ontology.denial import marked_words
 from kgrec.ontology.names import words
 
 MatchMode = Literal["ontology", "triple"]
@@ -74,8 +75,10 @@ class Matcher:
         if isinstance(preference, Range):
             return preference.contains(preference.attribute.values[items])
         if isinstance(preference, Phrase):
-            wanted, texts = set(words(preference.text)), preference.attribute.texts
-            return np.array([wanted <= set(words(texts[item] or "")) for item in items], bool)
+            negations, texts = self.catalogue.negations, preference.attribute.texts
+            wanted = marked_words(preference.text, negations)
+            said = (marked_words(texts[item] or "", negations) for item in items)
+            return np.array([wanted <= each for each in said], bool)
         if isinstance(preference, Choice):
             return np.equal(self._choice_closeness(preference, items), 1)
         return preference.attribute.members[items]
@@ -113,7 +116,13 @@ class Matcher:
     def _choice_closeness(self, choice: Choice, items: Positions) -> Floats:
         closeness = self._value_closeness(choice.attribute, choice.labels, choice.excluded)
         best = _best_per_item(choice.attribute, items, closeness)
-        return np.where(best > 0, 0.0, 1 - best) if choice.excluded else best
+        if not choice.excluded:
+            return best
+        attribute = choice.attribute
+        if attribute.has_tree and any(label in attribute.kinds for label in choice.labels):
+            # A fuel that the ontology doesn't know may be the very one that is ruled out.
+            best[(best == 0) & ~self._is_understood(attribute.name, items)] = np.nan
+        return 1 - best
 
     def _similarity_to_values(
         self, attribute: CategoryAttribute, labels: tuple[str, ...]
@@ -148,7 +157,7 @@ class Matcher:
         if isinstance(attribute, NumberAttribute):
             return ~np.isnan(attribute.values[items])
         if isinstance(attribute, CategoryAttribute):
-            if not attribute.kinds:
+            if not attribute.has_tree:
                 return attribute.known[items]
             in_tree = np.array([value in attribute.kinds for value in attribute.values], float)
             return np.equal(_best_per_item(attribute, items, in_tree), 1)
@@ -179,7 +188,7 @@ def _value_closeness(
     """For each of the attribute's values, 1 if it is one of the labels or a kind of one.
 
     Otherwise it is Wu and Palmer's measure, the share of their ancestry that two values have
-    in common; or, for an exclusion, 1 if the value is vague enough to be one of the labels.
+    in common; or, for an exclusion, 1 if the value may be, or partly is, one of the labels.
     """
     closeness = np.zeros(len(attribute.values))
     closeness[[attribute.positions[label] for label in labels if label in attribute.positions]] = 1
@@ -193,7 +202,8 @@ def _value_closeness(
         if not lineage.isdisjoint(labels):
             closeness[position] = 1
         elif excluded:
-            closeness[position] = any(kind.label in other for other in wanted)
+            is_vague = any(kind.label in other for other in wanted)
+            closeness[position] = is_vague or not set(kind.related).isdisjoint(labels)
         else:
             shares = (2 * len(lineage & other) / (len(lineage) + len(other)) for other in wanted)
             closeness[position] = min(max(shares), _BEST_MISS)

@@ -21,16 +21,24 @@ def read_range(attribute: NumberAttribute, operator: str, text: str) -> Range:
         operator, text = ">=", text[:-1]
     ends = _BETWEEN.split(text, maxsplit=1)
     if len(ends) == 2 and operator in ("=", "<="):
-        last = parse_quantity(ends[1])
-        # In 20000..40000mi, the unit is meant for both.
-        low = _figure(attribute, ends[0], last.unit if last else "")
-        return _checked(Range(attribute, low, _figure(attribute, ends[1])))
+        return _checked(_between(attribute, *ends))
     bound = _figure(attribute, text)
     if operator == "=":
         return Range(attribute, bound, bound)
     if operator.startswith("<"):
         return Range(attribute, high=bound, high_is_strict=operator == "<")
     return Range(attribute, low=bound, low_is_strict=operator == ">")
+
+
+def _between(attribute: NumberAttribute, first: str, last: str) -> Range:
+    """In 20..40k mi, both the k and the unit are meant for the 20 too. In 500..20k, the k isn't."""
+    high = _figure(attribute, last)
+    if first[-1].isdigit():
+        low = _figure(attribute, first + re.sub(r"^\D*[\d.,' ]*", " ", last))
+        if low <= high:
+            return Range(attribute, low, high)
+    quantity = parse_quantity(last)
+    return Range(attribute, _figure(attribute, first, quantity.unit if quantity else ""), high)
 
 
 def overlap(first: Range, second: Range) -> Range:

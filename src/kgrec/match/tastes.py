@@ -6,10 +6,10 @@ from collections.abc import Collection
 import numpy as np
 
 from kgrec.arrays import Positions
-from kgrec.kg.catalogue import Catalogue, CategoryAttribute, NumberAttribute
+from kgrec.kg.catalogue import Catalogue, CategoryAttribute, ItemClass, NumberAttribute
 from kgrec.kg.tables.quantities import tidy
 from kgrec.match.matcher import scale
-from kgrec.match.preferences import Choice, Preference, Range
+from kgrec.match.preferences import Choice, Membership, Preference, Range
 
 _MOST_VALUES = 3
 # A taste is something that the person picks at least this much more often than chance would.
@@ -29,6 +29,13 @@ def infer_tastes(
         return ()
     found = [_usual_range(a, items) for a in catalogue.numbers if a.name not in leaving]
     found += [_usual_values(a, items) for a in catalogue.categories if a.name not in leaving]
+    # One class at most, since classes restate each other and the attributes.
+    classes = [
+        _usual_class(c, items)
+        for c in catalogue.classes
+        if {c.name, *c.depends_on}.isdisjoint(leaving)
+    ]
+    found.append(max(filter(None, classes), key=lambda taste: taste[0], default=None))
     tastes = [taste for taste in found if taste]
     strengths = [s * (_CURATED_WEIGHT if taste.attribute.curated else 1) for s, taste in tastes]
     strongest = np.argsort(np.negative(strengths), kind="stable")[: max(most, 0)]
@@ -60,6 +67,14 @@ def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
     if not share or share < _LEAST_LIFT * base_share:
         return None
     return _strength(share, base_share), Range(attribute, low, high, source="inferred")
+
+
+def _usual_class(item_class: ItemClass, items: Positions) -> _Taste | None:
+    count = int(item_class.members[items].sum())
+    share, base_share = count / len(items), item_class.count / len(item_class.members)
+    if count < 2 or count == item_class.count or share < max(_LEAST_LIFT * base_share, 0.5):
+        return None
+    return _strength(share, base_share), Membership(item_class, source="inferred")
 
 
 def _usual_values(attribute: CategoryAttribute, items: Positions) -> _Taste | None:

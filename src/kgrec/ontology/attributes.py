@@ -23,6 +23,9 @@ class KnownValue:
     not_before: tuple[str, ...]
     ancestors: tuple[str, ...]
     """Labels of the classes above it, without the tree's root."""
+    related: tuple[str, ...]
+    """Labels of the values that it partly is, as a diesel hybrid is a diesel."""
+    contrasts: tuple[str, ...]
     is_class: bool
 
 
@@ -43,11 +46,13 @@ class AttributeDefinition:
     better: Literal["lower", "higher"] | None = None
     minimum: float = -inf
     maximum: float = inf
+    placeholders: tuple[float, ...] = ()
     coarse: bool = False
     is_year: bool = False
     limit_names: tuple[str, ...] = ()
     recognised_by_value: bool = False
     found_in_text: str | None = None
+    not_after: tuple[str, ...] = ()
     title_place: int | None = None
     values: tuple[KnownValue, ...] = field(default=(), repr=False)
 
@@ -87,11 +92,13 @@ def read_attribute(index: TripleIndex, units: Units, node: str) -> AttributeDefi
         better="lower" if better == "lower" else "higher" if better == "higher" else None,
         minimum=max(map(float, index.texts(node, KGREC.minimum)), default=-inf),
         maximum=min(map(float, index.texts(node, KGREC.maximum)), default=inf),
+        placeholders=tuple(map(float, index.texts(node, KGREC.placeholder))),
         coarse=index.text(node, KGREC.coarse) == "true",
         is_year=index.text(node, KGREC.isYear) == "true",
         limit_names=tuple(index.texts(node, KGREC.limitLabel)),
         recognised_by_value=index.text(node, KGREC.recognisedByValue) == "true",
         found_in_text=index.text(node, KGREC.foundInText),
+        not_after=tuple(index.texts(node, KGREC.notAfter)),
         title_place=int(title_place) if title_place else None,
         values=_values(index, ranges[0]) if ranges and kind == "category" else (),
     )
@@ -122,6 +129,8 @@ def _values(index: TripleIndex, root: str) -> tuple[KnownValue, ...]:
             ),
             not_before=tuple(index.texts(node, KGREC.notBefore)),
             ancestors=tuple(index.label(parent) for parent in above if parent in in_tree),
+            related=tuple(map(index.label, index.objects(node, SKOS.related))),
+            contrasts=tuple(index.texts(node, KGREC.contrast)),
             is_class=node in in_tree,
         )
         for node, above in lineage.items()

@@ -21,6 +21,8 @@ _POPULARITY = DriverName("popularity", Signal.POPULARITY)
 # What meeting one wish is worth, in standard deviations of candidates' scores. That is about
 # their whole range, since what a person says should nearly always beat what the model guesses.
 _WISH_WEIGHT = 6.0
+# Fixed, so that asking for a longer list doesn't change its top.
+_BEST_FITTING = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +114,24 @@ class Ranker:
                 continue
             searches.append((at, mask))
             if person.wishes:
-                searches.append((at, self._best_fitting(person, mask, n)))
+                best, tied = self._best_fitting(person, mask, n)
+                found[at].append(best)
+                searches += [(at, tied)] if tied.any() else []
         if searches:
             histories = [people[at].history for at, _ in searches]
             retrieved = self.scorer.candidates(histories, [mask for _, mask in searches], n)
             for (at, _), items in zip(searches, retrieved, strict=True):
                 found[at].append(items)
-        return [parts[0] if len(parts) == 1 else np.union1d(*parts) for parts in found]
+        return [
+            parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts)) for parts in found
+        ]
 
-    def _best_fitting(self, person: Person, allowed: Mask, n: int) -> Mask:
+    def _best_fitting(self, person: Person, allowed: Mask, n: int) -> tuple[Positions, Mask]:
+        """The few that fit the wishes best, and the many that may tie for the last place."""
         match = np.where(allowed, self._wish_match(person, self._everything), -1.0)
-        place = min(3 * n, len(match))
-        return allowed & (match >= np.partition(match, -place)[-place])  # type: ignore[no-any-return]
+        place = -min(max(n, _BEST_FITTING), len(match))
+        least = np.partition(match, place)[place]
+        return np.flatnonzero(match > least), allowed & (match == least)
 
     @cached_property
     def _tie_order(self) -> Positions:

@@ -11,6 +11,7 @@ from kgrec.match.preferences import Choice, Membership, Phrase, Preference, Rang
 from kgrec.templates.plain import shorten
 
 _LEADING_SIGNS = ("$", "£", "¥", "₹", "R$")
+_PREPOSITIONS = ("of", "for", "in", "by", "to", "with", "at", "from", "on", "as")
 _MOST_VALUES = 4
 _LONGEST_TEXT = 80
 
@@ -72,15 +73,27 @@ def shown_value(fact: Fact) -> str:
     return listing(value)
 
 
+def as_verb(label: str) -> str | None:
+    """What follows "it" for a property named "has parent" or "written by". None for a noun."""
+    first, *rest = label.split() or [""]
+    if rest and (first in ("has", "is") or (first.endswith("s") and rest[-1] in _PREPOSITIONS)):
+        return label
+    if label in ("likes", "dislikes", "interacted with"):
+        return label
+    return f"is {label}" if rest and rest[-1] in _PREPOSITIONS else None
+
+
 def clause(fact: Fact) -> str:
     """The fact as the start of a sentence: "it has 7 seats", "its fuel is diesel"."""
     attribute = fact.attribute
     if fact.value is None:
-        return f"its {attribute.label} is not listed"
+        return f"its {attribute.label} is not known"
     if isinstance(attribute, ItemClass):
         return f"it is {'' if fact.value else 'not '}{attribute.phrase}"
     if attribute.wording:
         return "it " + attribute.wording.replace("{}", shown_value(fact))
+    if verb := as_verb(attribute.label):
+        return f"it {verb} {shown_value(fact)}"
     many = getattr(attribute, "is_multi_valued", False)
     verb = "includes" if many else "is"
     if many and re.search("[^su]s$", attribute.label):

@@ -6,7 +6,7 @@ from typing import Any
 from kgrec.explain.explanation import Fact
 from kgrec.kg.catalogue import Attribute, ItemClass
 from kgrec.kg.derivation import Comparison, Derivation
-from kgrec.templates.phrases import clause, figure, listing
+from kgrec.templates.phrases import as_verb, clause, figure, listing, upper_first
 
 _OPERATORS = {
     "<": "under",
@@ -23,13 +23,21 @@ def grounds(step: Derivation) -> str:
     premises = [premise for premise in step.premises if not premise.is_obvious]
     # What is so of the item comes first, and what is so in general after it.
     premises.sort(key=lambda premise: (premise.link == "subclass", premise.link == "kind"))
-    clauses = [_argument(premise) for premise in premises]
+    clauses = [*map(_argument, premises), *step.calculations]
     return ", and ".join(clauses) if any("," in c for c in clauses) else listing(clauses)
 
 
 def _argument(step: Derivation) -> str:
     before = grounds(step) if step.link in ("type", "property") else ""
     return f"{before}, so {statement(step)}" if before else statement(step)
+
+
+def sentence(step: Derivation) -> str:
+    """A whole proof, from the stated facts to its conclusion."""
+    if step.rule is None:
+        return f"It is stated that {statement(step)}."
+    before = grounds(step)
+    return upper_first(f"{before}, so {statement(step)}." if before else f"{statement(step)}.")
 
 
 def statement(step: Derivation) -> str:
@@ -44,7 +52,12 @@ def statement(step: Derivation) -> str:
     if step.subject is None:
         said = clause(Fact(attribute, step.value if isinstance(step.value, float) else (shown,)))
     else:
-        said = f"the {attribute.label} of {step.subject} is {shown}"
+        verb = as_verb(attribute.label)
+        said = (
+            f"{step.subject} {verb} {shown}"
+            if verb
+            else f"the {attribute.label} of {step.subject} is {shown}"
+        )
     tests = listing([_comparison(test, step) for test in step.comparisons])
     return f"{said} ({tests})" if tests else said
 
@@ -65,11 +78,13 @@ def _comparison(test: Comparison, step: Derivation) -> str:
 
 def proof_steps(step: Derivation) -> list[dict[str, Any]]:
     """Each step after its premises. `rule` is null for a stated fact."""
-    steps = [earlier for premise in step.premises for earlier in proof_steps(premise)]
+    earlier = (each for premise in step.premises for each in proof_steps(premise))
+    steps = {tuple(each["triple"]): each for each in earlier}.values()
     record = {
         "statement": statement(step),
         "triple": list(step.triple),
         "rule": step.rule,
+        "rule_name": step.rule_name,
         "premises": [list(premise.triple) for premise in step.premises],
     }
     return [*steps, record]

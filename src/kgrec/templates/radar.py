@@ -127,7 +127,8 @@ def _draw_labels(axes: Axes, matches: tuple[AttributeMatch, ...], directions: Fl
 
 
 def _label(match: AttributeMatch, crowded: bool) -> list[str]:
-    heading = f"{shorten(one_line(match.name), 18)}  {percent(match.match)}"
+    share = percent(match.match)
+    heading = f"{shorten(one_line(match.name), 22 - len(share))}  {share}"
     value = one_line(shown_value(match.fact))
     source = "usual" if match.source == "inferred" else "wanted"
     wish = one_line(f"{source}: {wanted(match.preference)}")

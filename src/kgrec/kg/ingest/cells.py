@@ -10,6 +10,7 @@ from kgrec.kg.tables.placeholders import without_placeholders
 from kgrec.kg.tables.table import Table
 
 _SAMPLE_SIZE = 1000
+_NO_TITLE = ["NA", "N/A", "nan", "NaN", "null", "NULL", "-"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +25,17 @@ class Cells:
 
     @classmethod
     def of(
-        cls, table: Table, section: Section, name: str, texts: pl.Series, items: pl.Series
+        cls,
+        table: Table,
+        section: Section,
+        name: str,
+        texts: pl.Series,
+        items: pl.Series,
+        is_title: bool = False,
     ) -> "Cells":
-        columns = {"item": items, "text": without_placeholders(texts), "line": table.lines}
+        # A film may well be called Unknown.
+        known = texts.replace(_NO_TITLE, None) if is_title else without_placeholders(texts)
+        columns = {"item": items, "text": known, "line": table.lines}
         return cls(section, table.name, name, pl.DataFrame(columns).drop_nulls(), table.delimiter)
 
     @cached_property
@@ -57,4 +66,16 @@ class Cells:
         return replace(self, rows=rows.with_columns(without_placeholders(texts)).drop_nulls())
 
     def report(self, reading: Reading, rows: pl.DataFrame, problem: str) -> None:
-        reading.problems.add(self.file, rows["line"], problem, self.name, rows["text"])
+        files = rows["file"] if "file" in rows.columns else self.file
+        reading.problems.add(files, rows["line"], problem, self.name, rows["text"])
+
+    def joined(self, other: "Cells") -> "Cells":
+        """With the values that another source gives for the same attribute."""
+        parts = [
+            cells.rows
+            if "file" in cells.rows.columns
+            else cells.rows.with_columns(file=pl.lit(cells.file))
+            for cells in (self, other)
+        ]
+        rows = pl.concat(parts, how="diagonal")
+        return replace(self, rows=rows.with_columns(pl.selectors.string().fill_null("")))

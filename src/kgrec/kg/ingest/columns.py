@@ -12,8 +12,9 @@ from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
 
 Role = Literal[
-    "id", "title", "number", "category", "text", "ignore",
-    "user", "item", "rating", "timestamp", "subject", "predicate", "object", "wish", "require",
+    "id", "title", "number", "category", "text", "unit", "ignore",
+    "user", "item", "rating", "event", "timestamp", "clock",
+    "subject", "predicate", "object", "wish", "require",
 ]  # fmt: skip
 Section = Literal["items", "facts", "predicates", "properties", "interactions", "wishes", "users"]
 

@@ -9,9 +9,12 @@ import polars as pl
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.values import AttributeValues
 from kgrec.kg.interactions import Interactions
+from kgrec.kg.linked.aliases import class_aliases
+from kgrec.kg.linked.items import item_class_and_aliases
 from kgrec.kg.linked.source import LinkedSource
 from kgrec.kg.triples import nodes
 from kgrec.ontology.domain import Ontology
+from kgrec.ontology.terms import KGREC, OWL
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,16 @@ class Dataset:
     def nodes(self) -> pl.Series:
         iris = self.described_as.str.extract("^(<.*>)$")
         return iris.fill_null(nodes("item", self.ids.set(iris.is_not_null(), None)))
+
+    @cached_property
+    def item_classes(self) -> set[str]:
+        """The classes that say what the items are, such as schema:Car, and those above them."""
+        named = {KGREC.Item, OWL.Thing, OWL.NamedIndividual, *item_class_and_aliases(self.ontology)}
+        named.update(
+            class_aliases(self.source, self.ontology, self.aliases), filter(None, [self.item_class])
+        )
+        named |= {term.replace("<https://schema.org/", "<http://schema.org/") for term in named}
+        return named | {above for class_ in named for above in self.ontology.index.above(class_)}
 
     @cached_property
     def interactions(self) -> Interactions:

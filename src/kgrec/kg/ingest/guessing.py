@@ -40,7 +40,7 @@ def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading)
     taken = {"title", *(attribute.name for attribute in ontology.attributes)}
     plans = []
     for cells, column in settled.items():
-        if column.role in ("title", "ignore"):
+        if column.role in ("title", "unit", "ignore"):
             plans.append(Plan(cells, column, None))
             continue
         attribute = recognised.get(cells) or ontology.attribute(column.attribute or "")
@@ -122,7 +122,7 @@ def _separator(cells: Cells) -> str | None:
         varied = max(Counter(map(len, lists)).values()) < 0.9 * len(lists)
         later = {piece.strip() for parts in lists for piece in parts[1:]}
         mobile = sum(parts[0].strip() in later for parts in lists) >= 0.2 * len(lists)
-        if separator == "|" or mobile or (varied and separator == ";"):
+        if separator == "|" or mobile or varied:
             return separator
     return None
 

@@ -11,12 +11,24 @@ from kgrec.kg.ingest.columns import ITEM_ID_NAMES, ITEM_NAMES, Column, Reading
 from kgrec.kg.ingest.recognition import recognise
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.domain import Ontology
-from kgrec.ontology.names import name_words
+from kgrec.ontology.names import name_key, name_words
 
 _TITLE_NAMES = (
     "title", "name", "item name", "product name", "listing title", "full name", "headline",
     "titre", "nom", "titel", "bezeichnung", "titulo", "nombre",
 )  # fmt: skip
+_OTHERS_IDS = {
+    "seller",
+    "dealer",
+    "vendor",
+    "owner",
+    "user",
+    "author",
+    "category",
+    "brand",
+    "shop",
+    "store",
+}
 _FACT_NAMES = {
     "subject": ("subject", "head", "s", "source", "from", "entity", *ITEM_NAMES),
     "predicate": ("predicate", "relation", "p", "property", "attribute", "key"),
@@ -40,10 +52,19 @@ def positions(ids: pl.Series, vocabulary: pl.Series) -> pl.Series:
 
 def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) -> ItemRows:
     """`shared_names` are the log's columns, one of which may be this table's id."""
-    unique = [c for c in table.cells.columns if _is_unique(table.cells[c])]
+    distinct = table.cells.unique()
+    # A column that isn't named as the id must tell all different rows apart, and not be a seller's.
+    unique = [c for c in distinct.columns if distinct[c].drop_nulls().n_unique() == len(distinct)]
+    unique = [c for c in unique if _OTHERS_IDS.isdisjoint(name_words(c))]
     id_like = [c for c in unique if name_words(c)[-1:] == ["id"] or c.lower() in ("ref", "vin")]
+    in_log = [c for c in shared_names if c in table.cells.columns and name_words(c)[-1:] == ["id"]]
     shared = [c for c in unique if c in shared_names and c.lower() not in ("rating", "date")]
-    names = (*ITEM_ID_NAMES[:1], "id", *(c for c in id_like if c in shared), *ITEM_ID_NAMES)
+    names = (
+        *ITEM_ID_NAMES[:1],
+        "id",
+        *(c for c in in_log if _OTHERS_IDS.isdisjoint(name_words(c))),
+        *ITEM_ID_NAMES,
+    )
     column = reading.find(table, "items", "id", (*names, *id_like, *shared))
     if column:
         table = _one_row_per_id(reading.without_blanks(table, column), column, reading)
@@ -54,15 +75,33 @@ def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) 
         row_ids = pl.int_range(1, len(table) + 1, eager=True).cast(pl.String)
     ids = row_ids.sort()
     items = positions(row_ids, ids)
-    others = (name for name in table.cells.columns if name != column)
-    sources = [Cells.of(table, "items", name, table.cells[name], items) for name in others]
-    reading.find(table, "items", "title", _TITLE_NAMES)
+    title = reading.find(table, "items", "title", _TITLE_NAMES)
+    cells = _with_units(table, reading)
+    others = (name for name in cells.columns if name != column)
+    sources = [Cells.of(table, "items", name, cells[name], items, name == title) for name in others]
     return ItemRows(ids, sources, column)
 
 
-def _is_unique(cells: pl.Series) -> bool:
-    """Nearly: an export may repeat a few rows."""
-    return cells.drop_nulls().n_unique() >= 0.8 * len(cells)
+def _with_units(table: Table, reading: Reading) -> pl.DataFrame:
+    """Put each unit from a column such as mileage_unit, or currency, behind its figure."""
+    cells = table.cells
+    for name in table.cells.columns:
+        *stem, last = name_words(name) or [""]
+        if last in ("unit", "units", "uom", "currency") and reading.edit("items", name).role in (
+            None,
+            "unit",
+        ):
+            figures = [
+                c
+                for c in cells.columns
+                if c != name and name_words(c)[: len(stem) or 1] == (stem or ["price"])
+            ]
+            if figures and (stem or last == "currency"):
+                bare = pl.col(figures[0]).str.contains(r"^[\d.,' ]+$") & pl.col(name).is_not_null()
+                joined = pl.concat_str(figures[0], name, separator=" ")
+                cells = cells.with_columns(pl.when(bare).then(joined).otherwise(figures[0]))
+                reading.record("items", name, Column(role="unit"))
+    return cells
 
 
 def _one_row_per_id(table: Table, column: str, reading: Reading) -> Table:
@@ -75,9 +114,15 @@ def _one_row_per_id(table: Table, column: str, reading: Reading) -> Table:
     return table.filter(last)
 
 
+def _has_title(reading: Reading) -> bool:
+    return any(
+        c.role == "title" for columns in reading.understood.values() for c in columns.values()
+    )
+
+
 def guess_title(sources: Sequence[Cells], ontology: Ontology, reading: Reading) -> None:
     """Where no column is named as a title, take a leading one that reads like one."""
-    if any(column.role == "title" for column in reading.understood.get("items", {}).values()):
+    if _has_title(reading):
         return
     leading = [cells for cells in sources if cells.section == "items"][:2]
     recognised = recognise(leading, ontology)
@@ -85,6 +130,7 @@ def guess_title(sources: Sequence[Cells], ontology: Ontology, reading: Reading) 
         edit = reading.edit("items", cells.name)
         is_free = cells not in recognised and not (edit.role or edit.attribute)
         has_words = all(any(map(str.isalpha, text)) for text in cells.sample[::10])
+        is_free &= 2 * sum("," in text or "|" in text for text in cells.sample) < len(cells.sample)
         if is_free and has_words and cells.distinct_share > 0.6 and 1.5 <= cells.mean_words <= 12:
             reading.record("items", cells.name, edit.filled_from(Column(role="title")))
             return
@@ -117,9 +163,25 @@ def split_facts(facts: Table, ids: pl.Series, reading: Reading) -> tuple[list[Ce
     reading.problems.add(
         facts.name, others.lines.filter(stray), problem, "subject", subjects.filter(stray)
     )
+    problem = "about a value and not an item, so kept only in the graph"
+    reading.problems.add(
+        facts.name, others.lines.filter(~stray), problem, "subject", subjects.filter(~stray)
+    )
     rows = facts.cells.with_columns(item=items, line=facts.lines).drop_nulls()
     sources = []
+    named = (
+        p for p in sorted(rows["predicate"].unique()) if name_key(p) in ("title", "name", "label")
+    )
+    title = None if _has_title(reading) else next(named, None)
+    if title:
+        reading.record(
+            "predicates", title, reading.edit("predicates", title).filled_from(Column(role="title"))
+        )
     for (predicate,), part in sorted(rows.partition_by("predicate", as_dict=True).items()):
         table = Table(facts.name, part, part["line"], facts.delimiter)
-        sources.append(Cells.of(table, "predicates", predicate, part["object"], part["item"]))
+        sources.append(
+            Cells.of(
+                table, "predicates", predicate, part["object"], part["item"], predicate == title
+            )
+        )
     return sources, others.cells

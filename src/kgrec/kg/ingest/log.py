@@ -1,32 +1,25 @@
 """Reading the interaction log."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
-from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Column, Reading, Role
+from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Reading
 from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.verdicts import read_verdicts
 from kgrec.kg.tables.dates import read_times
-from kgrec.kg.tables.quantities import parse_quantity
-from kgrec.kg.tables.table import Table, map_distinct
+from kgrec.kg.tables.table import Table
+from kgrec.ontology.names import name_key
 
-_RATING_NAMES = (
-    "rating", "stars", "star rating", "score", "overall", "user rating", "liked", "note",
-    "bewertung", "sterne", "valoracion", "calificacion", "puntuacion",
-)  # fmt: skip
 _TIME_NAMES = (
-    "timestamp", "time", "date", "datetime", "ts", "created at", "event time", "event date",
-    "rated at", "viewed at", "review date", "unix review time", "horodatage", "datum",
-    "zeitstempel", "zeit", "fecha",
+    "timestamp", "datetime", "ts", "created at", "event time", "rated at", "viewed at",
+    "unix review time", "horodatage", "zeitstempel", "date", "event date", "review date", "datum",
+    "fecha",
 )  # fmt: skip
-_VERDICTS = {"yes": 1.0, "true": 1.0, "like": 1.0, "no": 0.0, "false": 0.0, "dislike": 0.0}
-_SCALE_TOPS = (1, 5, 10, 20, 100)
-# 3.5 of 5 stars, or 7 of 10.
-_LIKED_SHARE = 0.7
+# Alone these may hold a whole timestamp. Beside a date they hold the time of day.
+_CLOCK_NAMES = ("time", "zeit", "uhrzeit", "heure", "hora")
 
 LOG_SCHEMA = {
     "user": pl.String,
@@ -72,14 +65,14 @@ def read_log(columns: LogColumns, ids: pl.Series, reading: Reading) -> pl.DataFr
             f"{ids[0]!r}. Use the same ids in both, or name the id column: "
             + reading.remedy("items", "COLUMN", 'role = "id"')
         )
-    ratings, liked_from = _ratings(table, reading)
+    verdicts = read_verdicts(table, reading)
     log = pl.DataFrame(
         {
             "user": table.cells[columns.user],
             "item": items,
-            "rating": ratings,
+            "rating": verdicts["rating"],
             "time": _times(table, reading),
-            "positive": (ratings >= liked_from).fill_null(True),
+            "positive": verdicts["positive"],
             "line": table.lines,
             "text": table.cells[columns.item],
         }
@@ -94,58 +87,31 @@ def read_log(columns: LogColumns, ids: pl.Series, reading: Reading) -> pl.DataFr
 
     log = drop(log, pl.col("item").is_null(), "not in the catalogue, so skipped")
     repeated = ~pl.struct("user", "item").is_last_distinct()
+    if log.select(repeated.any()).item():
+        # Looking at an item again doesn't take back the one star that it was given.
+        log = log.with_columns(pl.col("rating", "positive").forward_fill().over("user", "item"))
     log = drop(log, repeated, "the same user and item come again, and the latest counts")
+    log = log.with_columns(pl.col("positive").fill_null(True))
     return log.select(*LOG_SCHEMA).cast(pl.Schema(LOG_SCHEMA))
 
 
-def _optional_cells(
-    table: Table, reading: Reading, role: Role, names: Sequence[str]
-) -> Cells | None:
-    name = reading.find(table, "interactions", role, names)
-    rows = pl.int_range(len(table), eager=True)
-    return Cells.of(table, "interactions", name, table.cells[name], rows) if name else None
-
-
-def _by_row(table: Table, cells: Cells | None = None, values: pl.Series | None = None) -> pl.Series:
-    column = pl.repeat(None, len(table), dtype=pl.Float64, eager=True)
-    return column.scatter(cells.rows["item"], values) if cells and len(cells.rows) else column
-
-
-def _ratings(table: Table, reading: Reading) -> tuple[pl.Series, float]:
-    cells = _optional_cells(table, reading, "rating", _RATING_NAMES)
-    if cells is None:
-        return _by_row(table), 0
-    edit = reading.edit("interactions", cells.name)
-    values = map_distinct(cells.rows["text"], _rating, pl.Float64)
-    known = values.drop_nulls().to_numpy()
-    # The 99th percentile, so that one mistyped 55 doesn't turn five stars into a hundred.
-    highest = np.quantile(known, 0.99, method="higher") if len(known) else np.inf
-    top = next((top for top in _SCALE_TOPS if highest <= top), None)
-    if edit.liked_from is None and (top is None or (known == 1).all()):
-        # Counts, or a 1 on every row, say that something happened and not that it was liked.
-        reading.record("interactions", cells.name, Column(role="ignore"))
-        return _by_row(table), 0
-    liked_from = edit.liked_from
-    if liked_from is None:
-        assert top
-        liked_from = _LIKED_SHARE * top
-        values = values.set((values > top).fill_null(False), None)
-    cells.report(reading, cells.rows.filter(values.is_null()), "not a rating, so taken as unrated")
-    reading.record("interactions", cells.name, Column(role="rating", liked_from=liked_from))
-    return _by_row(table, cells, values), liked_from
-
-
-def _rating(text: str) -> float | None:
-    quantity = parse_quantity(text)
-    return quantity.value(".") if quantity else _VERDICTS.get(text.lower())
-
-
 def _times(table: Table, reading: Reading) -> pl.Series:
-    cells = _optional_cells(table, reading, "timestamp", _TIME_NAMES)
-    if cells is None or not len(cells.rows):
-        return _by_row(table)
-    order = reading.edit("interactions", cells.name).dates
-    remedy = reading.remedy("interactions", cells.name, "SETTING")
-    seconds = read_times(cells.rows["text"], order, f"{table.name}, column {cells.name!r}", remedy)
+    undated = pl.repeat(None, len(table), dtype=pl.Float64, eager=True)
+    name = reading.find(table, "interactions", "timestamp", (*_TIME_NAMES, *_CLOCK_NAMES))
+    if name is None:
+        return undated
+    texts = table.cells[name]
+    clocks = [c for c in table.cells.columns if table.cells[c].str.contains(r"^\d\d?:\d\d").all()]
+    clock = reading.find(
+        table, "interactions", "clock", set(_CLOCK_NAMES) & set(map(name_key, clocks))
+    )
+    if clock and not texts.str.contains(":").any():
+        texts = (texts + " " + table.cells[clock]).fill_null(texts)
+    cells = Cells.of(table, "interactions", name, texts, pl.int_range(len(table), eager=True))
+    if not len(cells.rows):
+        return undated
+    order = reading.edit("interactions", name).dates
+    remedy = reading.remedy("interactions", name, "SETTING")
+    seconds = read_times(cells.rows["text"], order, f"{table.name}, column {name!r}", remedy)
     cells.report(reading, cells.rows.filter(seconds.is_null()), "not a date, so taken as undated")
-    return _by_row(table, cells, seconds)
+    return undated.scatter(cells.rows["item"], seconds)

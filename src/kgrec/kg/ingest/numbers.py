@@ -76,6 +76,7 @@ def read_numbers(
     cells.report(reading, rows.filter(pl.col("value").is_null()), f"not {wanted}, so unknown")
     scale = graph_factor(units.named(column.unit) if column.unit else None, attribute)
     possible = (pl.col("value") * scale).is_between(attribute.minimum, attribute.maximum)
+    possible &= ~pl.col("value").is_in(attribute.placeholders)
     cells.report(reading, rows.filter(~possible), f"not a possible {attribute.label}, so unknown")
     return rows.filter(possible)
 
@@ -91,7 +92,9 @@ def _factors(
     def factor(spelling: str) -> float | None:
         if not spelling or spelling.lower().rstrip("s") == (target or "").lower().rstrip("s"):
             return 1.0
-        return units.named(spelling).factor_to(units.named(target)) if target else None
+        unit = units.named(spelling)
+        # $ may stand for the column's USD, but in a column of $, A$ may be another dollar.
+        return unit.factor_to(units.named(target)) if target and unit.sign != target else None
 
     return {spelling: factor(spelling) for spelling in {q.unit for q in quantities}}
 
@@ -107,7 +110,10 @@ def _decimal_mark(
     if attribute.coarse:
         return quantities[unclear].grouping_mark
     # Those who write decimal commas don't separate their cells with commas.
-    if cells.delimiter == ",":
+    # Yet 1.200 beside a plain 950 is more likely a thousand and two hundred.
+    whole = [int(text) for text in cells.sample if text.isascii() and text.isdigit()]
+    small = abs(quantities[unclear].value("."))
+    if cells.delimiter == "," and ("," in unclear or not whole or median(whole) < 50 * small):
         return "."
     line = cells.rows.filter(pl.col("text") == unclear)["line"][0]
     raise KgrecError(

@@ -1,13 +1,16 @@
 """Reading what users wish for, and what is known about them."""
 
 import re
+from collections.abc import Sequence
 
 import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.columns import USER_NAMES, Column, Reading, Role
 from kgrec.kg.tables.placeholders import without_placeholders
+from kgrec.kg.tables.quantities import parse_quantity
 from kgrec.kg.tables.table import Table
+from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.names import name_key, name_words
 
 WISH_SCHEMA = {
@@ -27,7 +30,9 @@ _BOUNDS = {"max": "<=", "maximum": "<=", "min": ">=", "minimum": ">="}
 _NO_PREFERENCE = r"(?i)^(any|all|either|no preference|egal|indifférent|cualquiera)$"
 
 
-def read_wishes(table: Table, reading: Reading) -> pl.DataFrame:
+def read_wishes(
+    table: Table, attributes: Sequence[AttributeDefinition], reading: Reading
+) -> pl.DataFrame:
     """Every wish as an expression, as in `WISH_SCHEMA`. `kgrec.match` checks what they mean."""
     user = reading.require(table, "wishes", "user", (*USER_NAMES, "id"))
     table = reading.without_blanks(table, user)
@@ -42,10 +47,12 @@ def read_wishes(table: Table, reading: Reading) -> pl.DataFrame:
         cells = without_placeholders(table.cells[name])
         stated = pl.DataFrame([table.cells[user].alias("user"), cells.alias("cell"), table.lines])
         stated = stated.drop_nulls().filter(~pl.col("cell").str.contains(_NO_PREFERENCE))
+        key = name_key(column.attribute or "")
+        attribute = next((a for a in attributes if key in a.keys), None)
         rows += [
             (user_id, expression, column.role == "require", table.name, line, name)
             for user_id, cell, line in stated.iter_rows()
-            for expression in _expressions(cell, name, column)
+            for expression in _expressions(cell, name, column, attribute)
         ]
     reading.ignore_rest(table, "wishes")
     if not rows:
@@ -66,10 +73,19 @@ def _guess_wish_column(name: str) -> Column:
     return Column(role="wish", attribute="_".join(words) or name)
 
 
-def _expressions(cell: str, name: str, column: Column) -> list[str]:
+def _expressions(
+    cell: str, name: str, column: Column, attribute: AttributeDefinition | None
+) -> list[str]:
     if column.attribute is None:
         return [part.strip() for part in re.split(r"[;\n]", cell) if part.strip()]
-    bound = next((_BOUNDS[word] for word in name_words(name) if word in _BOUNDS), "=")
+    if attribute is None and cell.lower() in ("no", "false", "n", "0"):
+        return []  # an unticked box, as for eco-friendly
+    # Nobody who puts 20,000 under "price" objects to paying less.
+    is_limit = (
+        attribute and attribute.better == "lower" and parse_quantity(cell) and cell[-1] != "+"
+    )
+    usual = "<=" if is_limit else "="
+    bound = next((_BOUNDS[word] for word in name_words(name) if word in _BOUNDS), usual)
     unit = column.unit or name.partition("(")[2].rstrip(") ")
     suffix = f" {unit}" if unit and cell[-1].isdigit() and cell[0].isdigit() else ""
     return [f"{column.attribute}{'' if cell[0] in '<>=!≤≥' else bound}{cell}{suffix}"]

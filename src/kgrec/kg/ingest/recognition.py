@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kgrec.kg.ingest.cells import Cells
-from kgrec.kg.ingest.mentions import MentionFinder, mentioned_year
+from kgrec.kg.ingest.mentions import MentionFinder
 from kgrec.kg.ingest.numbers import numeric_share
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology, built_in
@@ -92,9 +92,8 @@ def _plainly_named(cells: Cells, attribute: AttributeDefinition) -> set[str]:
 
 def mention_share(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> float:
     """The share of texts that give the attribute, or 0 where too few do to be no accident."""
-    find = (
-        mentioned_year if attribute.is_year else MentionFinder(attribute, ontology.negations).find
-    )
+    finder = MentionFinder(attribute, ontology.negations)
+    find = finder.find_year if attribute.is_year else finder.find
     sample = cells.sample[:: len(cells.sample) // 200 + 1]
     share = sum(find(text) is not None for text in sample) / max(len(sample), 1)
     return share if share >= _ENOUGH_MENTIONS else 0
@@ -110,7 +109,9 @@ def choose_ontology(sources: Sequence[Cells]) -> Ontology:
             signs += 1
         elif attribute.domain and _known_share(cells, attribute) > 0.5:
             named = name_key(cells.name) in attribute.keys
-            signs += 2 if named and len(_plainly_named(cells, attribute)) > 1 else 1
+            # Petrol, Hybrid and Electric are a car's fuels. Gas and Electric may be a boiler's.
+            plain = _plainly_named(cells, attribute)
+            signs += 2 if named and len(plain) == len(set(map(name_key, cells.sample))) > 1 else 1
     texts = [cells for cells in sources if cells.mean_words >= 2 and cells not in recognised]
     signs += sum(
         any(mention_share(cells, attribute, vehicle) > 0.5 for cells in texts)

@@ -9,11 +9,12 @@ from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Reading
 from kgrec.kg.ingest.guessing import Plan
-from kgrec.kg.ingest.mentions import MentionFinder, mentioned_year
+from kgrec.kg.ingest.mentions import MentionFinder
 from kgrec.kg.ingest.numbers import read_numbers
 from kgrec.kg.tables.table import map_distinct
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology
+from kgrec.ontology.names import name_key
 from kgrec.ontology.units import Unit
 
 
@@ -59,7 +60,8 @@ def _read_plan(plan: Plan, ontology: Ontology, reading: Reading) -> Iterator[Att
         yield AttributeValues(attribute, None, joined)
     for picked in (a for a in ontology.attributes if a.name in (column.picks or ())):
         if picked.is_year:
-            years = map_distinct(cells.rows["text"], mentioned_year, pl.Float64)
+            find = MentionFinder(picked, ontology.negations).find_year
+            years = map_distinct(cells.rows["text"], find, pl.Float64)
             rows = cells.rows.with_columns(value=years).drop_nulls()
             yield AttributeValues(picked, None, _one_per_item(cells, rows, reading))
         else:
@@ -79,7 +81,13 @@ def _categories(
 ) -> AttributeValues:
     finder = MentionFinder(attribute, ontology.negations)
 
+    contrasts = [pair.split("/") for value in attribute.values for pair in value.contrasts]
+    spelled = set(map(name_key, cells.sample)) if contrasts else set()
+    misleading = {name_key(label) for label, beside in contrasts if name_key(beside) in spelled}
+
     def known_node(text: str) -> str | None:
+        if misleading and name_key(text) in misleading:
+            return None
         value = attribute.known_value(text) if keep_unknown else None
         # "6-speed automatic" is an automatic, but "Mini Moke" need not be a Mini.
         if not value and (not keep_unknown or attribute.found_in_text == "anywhere"):

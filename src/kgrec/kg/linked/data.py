@@ -25,16 +25,14 @@ class LinkedData:
 
     def __init__(self, triples: pl.DataFrame, prefixes: Mapping[str, str]) -> None:
         keys = map_distinct(triples["predicate"], lambda term: name_key(local_name(term)))
-        self.triples = triples.select("subject", "predicate", "object", key=keys)
+        self.triples = triples.with_columns(key=keys)
         self._prefixes = prefixes
 
     @cached_property
     def types(self) -> pl.DataFrame:
-        """`subject`, and `object` for each named class of it."""
+        """`subject`, `object` for each named class of it, and `inferred`."""
         is_named = pl.col("object").str.starts_with("<")
-        return self.triples.filter(pl.col("predicate") == RDF.type, is_named).select(
-            "subject", "object"
-        )
+        return self.triples.filter(pl.col("predicate") == RDF.type, is_named)
 
     def members(self, classes: Iterable[str]) -> pl.Series:
         wanted = pl.Series(list(classes), dtype=pl.String).to_frame("object")

@@ -106,12 +106,22 @@ def item_class_and_aliases(ontology: Ontology) -> list[str]:
 
 
 def _largest_class(data: LinkedData, mentioned: pl.Series) -> tuple[pl.Series, str | None]:
-    """The smallest class that holds the most of what users took to; with no log, the largest."""
+    """The largest class that holds the most of what users took to.
+
+    One that is only ever inferred, such as Thing or Work, counts only if it holds more of that.
+    """
     sizes = (
         data.types.filter(~pl.col("object").str.contains(_NOT_ITEMS))
         .group_by("object")
-        .agg(size=pl.len(), taken=pl.col("subject").is_in(mentioned.implode()).sum())
-        .sort("taken", "size", "object", descending=[True, not len(mentioned), False])
+        .agg(
+            taken=pl.col("subject").is_in(mentioned.implode()).sum(),
+            is_stated=~pl.col("inferred").all() | (len(mentioned) == 0),
+            size=pl.len(),
+        )
+        .with_columns(
+            fit=pl.col("size").cast(pl.Int64) * pl.when("is_stated").then(1).otherwise(-1)
+        )
+        .sort("taken", "fit", "object", descending=[True, True, False])
     )
     if len(sizes) and (sizes["taken"][0] or not len(mentioned)):
         return data.members([sizes["object"][0]]), sizes["object"][0]

@@ -3,9 +3,9 @@
 import polars as pl
 
 _WORDS = (
-    "na", r"n/a", r"n\.a\.?", r"#n/a", "<na>", "nan", "nat", "null", r"\\n", "unknown",
+    "na", r"n/a", r"n\.a\.?", r"#n/a", "<na>", "nan", "(?-i:NaT)", "null", r"\\n", "unknown",
     "unspecified", "not specified", "not available", "tbd", "tba", "tbc",
-    r"p\.?o\.?a\.?", "(price )?on (application|request)", "call( for price)?", "contact dealer",
+    r"p\.?o\.?a\.?", "(price )?on (application|request)", "call for price", "contact dealer",
     "inconnu", "(prix )?sur demande", "unbekannt", "keine angabe", r"k\. ?a\.",
     "(preis )?auf anfrage", "desconocido", "(a )?consultar",
 )  # fmt: skip

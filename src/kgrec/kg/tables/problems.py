@@ -30,7 +30,7 @@ class Problems:
 
     def add(
         self,
-        file: str,
+        file: str | pl.Series,
         lines: Iterable[int],
         problem: str,
         column: str | None = None,

@@ -14,15 +14,17 @@ _QUANTITY = re.compile(
     (?P<digits>[0-9](?:[0-9.,'’ ]*[0-9])?|[.,][0-9]+)
     (?P<exponent>[eE][-+]?[0-9]{1,3}(?![0-9]))?
     (?:[.,][-–]*(?=\s|$))?\s*
-    (?:(?P<multiple>[kK]|[lL]akhs?|[cC]rores?|[mM]illion)(?![^\W\d_]))?\s*
+    (?:(?P<multiple>[kK]|[lL]akhs?|[cC]rores?|[mM]illion|(?<=[0-9])M)(?![^\W\d_]))?\s*
     (?P<after>.*)""",
     re.VERBOSE,
 )
-_MULTIPLES = {"k": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
+_MULTIPLES = {"k": 10**3, "lakh": 10**5, "m": 10**6, "million": 10**6, "crore": 10**7}
 # Groups of two are India's: 4,50,000.
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?:G[0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3}"
 _WITH_POINT = re.compile("(" + _WHOLE.replace("G", "[,'’ ]") + r")(?:\.([0-9]+))?")
 _WITH_COMMA = re.compile("(" + _WHOLE.replace("G", "[.'’ ]") + r")(?:,([0-9]+))?")
+# "110 kW (150 PS)" says the same twice, and "18.900 € VB" invites an offer.
+_REMARK = re.compile(r"(?i)(?<=[a-z]) \([\d.,]+ ?[a-z]+\)$| (vb|vhb|ono|obo|neg\.?|negotiable)$")
 _NOT_DIGIT = re.compile("[^0-9]")
 _LONGEST = 80
 
@@ -49,7 +51,9 @@ class Quantity(NamedTuple):
 
 
 def parse_quantity(text: str) -> Quantity | None:
-    parts = _QUANTITY.fullmatch(" ".join(text.split())) if len(text) <= _LONGEST else None
+    if len(text) > _LONGEST:
+        return None
+    parts = _QUANTITY.fullmatch(_REMARK.sub("", " ".join(text.split())))
     if parts is None or (parts["before"] and parts["after"] and "$" not in parts["before"]):
         return None
     scale = Decimal("1" + (parts["exponent"] or ""))
