@@ -1,9 +1,11 @@
+from datetime import date
+
 import networkx as nx
 import numpy as np
 import pytest
 import rdflib
 from gensim.models import KeyedVectors
-from rdflib import OWL, RDF, RDFS, XSD, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, Literal, URIRef
 
 from kgrec.errors import KgrecError
 from kgrec.kg.rdf.export import exported_triples
@@ -30,7 +32,7 @@ def test_rdf_comes_back_unchanged(shop, tmp_path, ending):
     assert len(graph) == len(expected)
     assert graph.value(E.shop, E.turnover).toPython() == 123456.78
     assert graph.value(E.shop, E.motto) == Literal("one\r\ntwo \\b")
-    assert graph.value(E.shop, E.opened) == Literal("2020-01-31", datatype=XSD.date)
+    assert graph.value(E.shop, E.opened) == Literal(date(2020, 1, 31))
     assert float(graph.value(E.shop, E.share)) == float(graph.value(E.shop, E.tiny)) == 5e-16
     car = graph.value(None, K.id, Literal(AWKWARD_ID))
     assert graph.value(car, RDFS.label) == Literal(AWKWARD_TITLE)

@@ -12,7 +12,7 @@ from kgrec.kg.rdf.query import GraphQueries
 from tests.rdf.graphs import AWKWARD_ID, AWKWARD_TITLE
 from tests.support import CARS, run_cli, snapshot_of
 
-ECO = "SELECT ?id { ?car a <urn:kgrec:vehicle#ElectricCar> ; kgrec:id ?id }"
+ECO = "SELECT ?id { ?car a vehicle:ElectricCar ; kgrec:id ?id }"
 TITLE = "SELECT ?car ?id ?title { ?car kgrec:id ?id ; rdfs:label ?title }"
 
 
@@ -99,6 +99,7 @@ def test_a_new_build_is_seen(build):
         ("ASK {} ; LOAD <ADDRESS>", "syntax error at line 1"),
         ("SELECT * {\n?s ?p }", "line 2, column 8"),
         ("SELECT * { ?s kgrc:id ?o }", "prefix 'kgrc' is not declared. Did you mean 'kgrec'"),
+        ("PREFIX a:<urn:a> ASK { ?s a:p }", "column .*: expected"),
         ("SELECT (<urn:f>(1) AS ?x) {}", "can't be run"),
         ("", "syntax error at line 1"),
     ],

@@ -56,6 +56,11 @@ def test_xml_in_the_encoding_that_it_declares(tmp_path):
     assert found.prefixes["e"] == "urn:e#"
 
 
+def test_windows_line_ends_in_xml(tmp_path):
+    body = RDF_XML.format('<rdf:Description rdf:about="urn:a"><e:p>a\r\nb</e:p></rdf:Description>')
+    assert rows(write(tmp_path / "a.rdf", body.encode()))[0][2] == r'"a\nb"'
+
+
 def test_blank_nodes_repeat_and_stay_apart_between_files(tmp_path):
     files = [write(tmp_path / name, "_:x <urn:p> [] , _:x .") for name in ("a.ttl", "b.ttl")]
     found = rows(*files)
@@ -130,6 +135,13 @@ def test_the_schema_org_context_works_offline(tmp_path, context):
     expected += "[ <http://schema.org/price> 9000 ] ."
     found = read(write(tmp_path / "car.json", json.dumps(car)))
     assert isomorphic(as_rdflib(found.triples), turtle(expected))
+
+
+@pytest.mark.parametrize("key", ["@id", "id"])
+def test_an_id_that_is_no_iri_keeps_its_facts(tmp_path, key):
+    car = {"@context": "https://schema.org", key: "car {1} 5%", "name": "Golf"}
+    ((subject, _, name),) = rows(write(tmp_path / "car.json", json.dumps(car)))
+    assert (subject, name) == ("<https://kgrec.invalid/car%20%7B1%7D%205%25>", '"Golf"')
 
 
 def test_each_json_line_has_its_own_blank_nodes(tmp_path):

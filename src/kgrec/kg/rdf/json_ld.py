@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pyoxigraph as ox
 
@@ -25,6 +26,7 @@ _SCHEMA_CONTEXT = {
     **{"owl": str(OWL), "rdf": str(RDF), "rdfs": str(RDFS), "skos": str(SKOS), "xsd": str(XSD)},
     **{link: {"@type": "@id"} for link in ("url", "sameAs", "image", "logo", "isPartOf")},
 }
+_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -54,7 +56,17 @@ def parse_json_ld(text: str, path: Path) -> Document:
 
 def _documents(text: str, path: Path) -> Iterator[tuple[int, str]]:
     """Each document's first line, and its text with the contexts written out."""
-    decoder = json.JSONDecoder(object_hook=_Contexts(path).write_out)
+    contexts = _Contexts(path)
+    id_keys = ("@id", "id") if "schema.org" in text else ("@id",)
+
+    def prepare(node: dict[str, Any]) -> dict[str, Any]:
+        # JSON-LD silently drops all about a node whose id is no IRI, such as "car 1".
+        for key in id_keys:
+            if isinstance(node.get(key), str):
+                node[key] = _NOT_IN_IRI.sub(lambda found: quote(found[0]), node[key])
+        return contexts.write_out(node)
+
+    decoder = json.JSONDecoder(object_hook=prepare)
     line, start, end = 1, 0, 0
     while found := _NOT_SPACE.search(text, end):
         line += text.count("\n", start, found.start())

@@ -1,7 +1,7 @@
 """Read-only SPARQL over a snapshot's stated and inferred facts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from functools import cached_property
 
@@ -24,7 +24,8 @@ _UPDATE = re.compile(
     re.IGNORECASE,
 )
 _POSITION = re.compile(r"error at (\d+):(\d+)")
-_PREFIX_BEFORE = re.compile(r"(?<![\w.:/#<?$-])([A-Za-z][\w.-]*|):[\w.%-]*\W?$")
+_DECLARED = re.compile(r"prefix\s*([^\s:]*):", re.IGNORECASE)
+_NAME_AT_END = re.compile(r"(?<![\w.:/#<?$-])([A-Za-z][\w.-]*|):[\w.%-]*\W?$")
 
 
 class GraphQueries:
@@ -66,13 +67,10 @@ class GraphQueries:
             if not (position := _POSITION.search(str(error))):
                 raise
             line, column = int(position[1]) - 1, int(position[2])
-            problem = str(error)[position.end() + 2 :]
-            before = sparql.split("\n")[line - 1][: column - 1]
-            name = _PREFIX_BEFORE.search(before)
-            if name and name[1] not in prefixes and f"{name[1]}: <" not in sparql:
-                problem = f"the prefix {name[1]!r} is not declared. {suggest(name[1], prefixes)}"
+            problem = _unknown_prefix(sparql, line, column, prefixes)
             raise KgrecError(
-                f"The query has a syntax error at line {line}, column {column}: {problem}"
+                f"The query has a syntax error at line {line}, column {column}: "
+                f"{problem or str(error)[position.end() + 2 :]}"
             ) from None
         return query
 
@@ -85,6 +83,15 @@ class GraphQueries:
             return QueryResult(tuple(TRIPLE_SCHEMA), [*dict.fromkeys(triples)], prefixes)
         columns = tuple(variable.value for variable in answer.variables)
         return QueryResult(columns, [tuple(solution) for solution in answer], prefixes)
+
+
+def _unknown_prefix(sparql: str, line: int, column: int, known: Iterable[str]) -> str | None:
+    """Oxigraph stops just after such a name, and says only that it expected something else."""
+    name = _NAME_AT_END.search(sparql.split("\n")[line - 1][: column - 1])
+    declared = [*known, *_DECLARED.findall(sparql)]
+    if name is None or name[1] in declared:
+        return None
+    return f"the prefix {name[1]!r} is not declared. {suggest(name[1], declared)}"
 
 
 def _term(value: Binding) -> Term:

@@ -21,7 +21,8 @@ _ESCAPES = {'"': "&quot;", "<": "&lt;", ">": "&gt;", "\n": "&#10;"}
 
 
 def parse_xml(text: str, path: Path) -> Document:
-    checked = _CheckedXml(text.encode(), path)
+    # XML reads every line end as a line feed, and Oxigraph doesn't.
+    checked = _CheckedXml(text.replace("\r\n", "\n").encode(), path)
     data = checked.rewritten()
     if checked.is_owl_xml:
         return parse_owl_xml(data, path)

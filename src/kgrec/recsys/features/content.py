@@ -62,6 +62,11 @@ class Content(Family):
     def _index(self) -> "_Index":
         return _Index(self.catalogue, self.relations)
 
+    def item_vectors(self) -> dict[str, Floats]:
+        """By attribute: items x dimensions, of length 1, or 0 for an item that has no vector."""
+        units = self._index.units
+        return {each.relation.attribute: units[:, at] for at, each in enumerate(self.relations)}
+
     def read(self, liked: Positions) -> Reading:
         index, relations = self._index, len(self.relations)
         _, values, weights = index.entries(liked)
