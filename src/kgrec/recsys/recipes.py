@@ -12,14 +12,14 @@ from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.als import fit_als
-from kgrec.recsys.features.content import Content, embed_relation
+from kgrec.recsys.features.content import COSINE, OVERLAP, Content, embed_relation
 from kgrec.recsys.features.family import Family
 from kgrec.recsys.features.learned import Learned
 from kgrec.recsys.features.neighbours import fit_ease, fit_rp3beta, fit_sequence
 from kgrec.recsys.features.popularity import fit_popularity
 from kgrec.recsys.features.relatedness import fit_relatedness
 from kgrec.recsys.features.relations import Relation, choose_relations
-from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.settings import FamilyName, TrainSettings
 
 Job = Callable[[], Any]
 
@@ -45,11 +45,13 @@ class Recipe:
 
     def assemble(self, log: Interactions, of_catalogue: list[Any], of_log: list[Any]) -> FeatureSet:
         """Join the results of the two kinds of job."""
-        families: list[Family] = [fit_popularity(self.catalogue, log, self.dated)]
+        families: list[Family] = []
         if of_log:
             families.append(Learned(self.catalogue, self._learned_items(log), tuple(of_log)))
         if of_catalogue:
-            families.append(Content(self.catalogue, tuple(of_catalogue)))
+            families.append(Content(self.catalogue, tuple(of_catalogue), self._measures))
+        if "popularity" not in self.settings.without or not families:
+            families.insert(0, fit_popularity(self.catalogue, log, self.dated))
         return FeatureSet(tuple(families), log.popularity > 0, self.settings.candidates)
 
     def _learned_items(self, log: Interactions) -> Positions:
@@ -58,6 +60,11 @@ class Recipe:
     def _feedback_job(self, log: Interactions) -> Job:
         steps = self.settings.max_steps
         return partial(fit_relatedness, "feedback", log, None, self.settings, steps, self.dated)
+
+    @property
+    def _measures(self) -> tuple[str, ...]:
+        names = {"attribute-overlap": OVERLAP, "attribute-node2vec": COSINE}
+        return tuple(names[family] for family in names if family not in self.settings.without)
 
     @cached_property
     def _relations(self) -> tuple[Relation, ...]:
@@ -76,20 +83,21 @@ class DefaultRecipe(Recipe):
         return [
             partial(embed_relation, relation, self.catalogue, self.settings, steps)
             for relation in self._relations
+            if self._measures
         ]
 
     def log_jobs(self, log: Interactions) -> list[Job]:
         items, settings = self._learned_items(log), self.settings
         log = replace(log, items=np.searchsorted(items, log.items), item_count=len(items))
-        jobs: list[Job] = [
-            self._feedback_job(log),
-            partial(fit_als, log, settings.seed),
-            partial(fit_ease, log, self.dated),
-            partial(fit_rp3beta, log),
+        jobs: list[tuple[FamilyName, Job]] = [
+            ("feedback-node2vec", self._feedback_job(log)),
+            ("als", partial(fit_als, log, settings.seed)),
+            ("ease", partial(fit_ease, log, self.dated)),
+            ("rp3beta", partial(fit_rp3beta, log)),
         ]
         if self.dated:
-            jobs += [partial(fit_sequence, log, forward) for forward in (True, False)]
-        return jobs
+            jobs += [("sequences", partial(fit_sequence, log, way)) for way in (True, False)]
+        return [job for family, job in jobs if family not in settings.without]
 
 
 class Entity2recRecipe(Recipe):

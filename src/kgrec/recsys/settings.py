@@ -1,6 +1,20 @@
 """The `[train]` table of kgrec.toml."""
 
+from typing import Literal, get_args
+
 from pydantic import BaseModel, ConfigDict, Field
+
+FamilyName = Literal[
+    "feedback-node2vec",
+    "attribute-node2vec",
+    "attribute-overlap",
+    "als",
+    "ease",
+    "rp3beta",
+    "sequences",
+    "popularity",
+]
+FEATURE_FAMILIES: tuple[FamilyName, ...] = get_args(FamilyName)
 
 
 class TrainSettings(BaseModel):
@@ -25,6 +39,9 @@ class TrainSettings(BaseModel):
     learning_rate: float = Field(default=0.025, gt=0, le=0.1)
     max_steps: int = Field(default=5_000_000, ge=1000)
     """Steps walked on the feedback graph. The attributes' graphs share a multiple of it."""
+
+    without: tuple[FamilyName, ...] = ()
+    """Feature families that the default model leaves out, to measure what they add."""
 
     candidates: int = Field(default=100, ge=10, le=5000)
     """Items ranked for each user. The bound keeps a query under LightGBM's 10,000 rows."""

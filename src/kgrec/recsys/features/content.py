@@ -20,6 +20,9 @@ from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.scorer import DriverName, Signal
 from kgrec.recsys.settings import TrainSettings
 
+OVERLAP = "overlap"
+COSINE = "node2vec cosine"
+_SHARES = {OVERLAP: 0.8, COSINE: 0.2}
 _SCAN_WEIGHT = 0.3
 _ADDITIVE_WEIGHT = 2.0
 
@@ -43,6 +46,7 @@ class Content(Family):
 
     catalogue: Catalogue
     relations: tuple[EmbeddedRelation, ...]
+    measures: tuple[str, ...]
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
@@ -51,10 +55,10 @@ class Content(Family):
             Feature(
                 f"{each.relation.attribute}: {measure}",
                 DriverName(each.relation.label, Signal.CONTENT),
-                weight * share,
+                weight * _SHARES[measure],
                 rising=True,
             )
-            for measure, share in (("overlap", 0.8), ("node2vec cosine", 0.2))
+            for measure in self.measures
             for each in self.relations
         )
 
@@ -74,6 +78,7 @@ class Content(Family):
         profile = np.bincount(values, weights, index.matrix.shape[1]).astype(np.float32)
         direction = index.units[liked].sum(axis=0)
         divisors = np.where(counts > 0, counts, np.nan)
+        wanted = np.repeat([measure in self.measures for measure in _SHARES], relations)
 
         def columns(items: Positions) -> Floats:
             rows, values, weights = index.entries(items)
@@ -83,11 +88,12 @@ class Content(Family):
             totals = np.concatenate([overlap.reshape(cosine.shape), cosine], axis=1)
             table: Floats = totals / divisors
             table[~index.known[items]] = np.nan
-            return table
+            return table[:, wanted]
 
-        return Reading(
-            columns, lambda: _SCAN_WEIGHT * relative_to_best(index.matrix @ profile, liked)
-        )
+        def scan() -> Floats:
+            return _SCAN_WEIGHT * relative_to_best(index.matrix @ profile, liked)
+
+        return Reading(columns, scan if OVERLAP in self.measures else None)
 
 
 class _Index:
