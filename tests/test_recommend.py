@@ -102,3 +102,33 @@ def test_a_longer_list_keeps_its_top(market):
 def test_one_users_limits_do_not_stop_a_batch(build):
     project = build(items=CARS, wishes="user_id,require\nu1,price<=9000\nu2,seats>=7\n")
     assert [len(result) for result in project.recommend_all(require="price>=10000")] == [0, 2]
+
+
+TWINS = "id,title,price,fuel,seats\n" + "".join(
+    [f"t{n},Kia Niro,{20000 + n},hybrid,5\n" for n in range(300)]
+    + [f"o{n},Other {n},{23000 + 900 * n},petrol,5\n" for n in range(9)]
+)
+
+
+def test_near_identical_listings_do_not_fill_a_list(build):
+    log = "user_id,item_id\n" + "".join(f"u{n % 40},t{n % 300}\n" for n in range(900))
+    project = build(items=TWINS, interactions=log)
+    for result in (
+        project.recommend(wish="hybrid", n=6),
+        project.recommend("u1", n=6, model="most-popular"),
+    ):
+        assert [item.title for item in result].count("Kia Niro") == 2
+        assert len(result) == 6
+        assert any("near-identical" in note for note in result.notes)
+    # Thinning changes ranks and never scores, and twins come back when nothing else is left.
+    last = project.recommend(wish="price<=20000", n=3)[2]
+    assert last.score == project.explain(last.item_id, wish="price<=20000")[0].score
+    assert len(project.recommend(require="hybrid", n=6)) == 6
+
+
+def test_thinning_can_be_turned_off_and_spares_what_differs(build):
+    project = build(items=TWINS + "cheap,Kia Niro,5000,hybrid,5\n")
+    assert "cheap" in ids(project.recommend(wish="price=20000..21000", n=12))
+    with (project.path / "kgrec.toml").open("a") as settings:
+        settings.write("\n[lists]\nnear_identical = 0\n")
+    assert {item.title for item in project.recommend(wish="hybrid")} == {"Kia Niro"}

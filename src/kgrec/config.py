@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.columns import Column, Columns
@@ -27,6 +27,11 @@ class _Strict(BaseModel):
 class MatchSettings(_Strict):
     vectors: Path | None = None
     """A word2vec file to use in place of vectors learnt from the catalogue."""
+
+
+class ListSettings(_Strict):
+    near_identical: int = Field(default=2, ge=0)
+    """The most near-identical items on one list. 0 is any number."""
 
 
 class Files(_Strict):
@@ -54,6 +59,7 @@ class Config(Guesses):
     files: Files = Files()
     rdf: RdfSettings = RdfSettings()
     endpoint: EndpointSettings = EndpointSettings()
+    lists: ListSettings = ListSettings()
     match: MatchSettings = MatchSettings()
     train: TrainSettings = TrainSettings()
 

@@ -1,16 +1,18 @@
 """Answering questions from one snapshot and one model."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from numbers import Integral
 
 import numpy as np
 
 from kgrec.arrays import Floats, Mask, Positions
+from kgrec.config import ListSettings
 from kgrec.errors import KgrecError
 from kgrec.explain.explainer import Explainer
-from kgrec.kg.interactions import History
+from kgrec.kg.interactions import History, Interactions
 from kgrec.kg.snapshot import Snapshot
 from kgrec.match.expressions import WishParser, combine
 from kgrec.match.matcher import Matcher
@@ -21,6 +23,10 @@ from kgrec.recsys.ranking import Ranker, Ranking
 from kgrec.recsys.scorer import Scorer
 from kgrec.templates.notes import explanation_notes, list_notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
+
+_BATCH_PEOPLE = 128
+# Each person in a batch has a mask over all the items.
+_BATCH_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -33,25 +39,35 @@ class Request:
 
 
 class Engine:
-    def __init__(self, snapshot: Snapshot, matcher: Matcher, scorer: Callable[[], Scorer]) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        matcher: Matcher,
+        scorer: Callable[[], Scorer],
+        settings: ListSettings,
+        log: Interactions | None = None,
+    ) -> None:
+        """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
         self.snapshot = snapshot
         self._catalogue = snapshot.catalogue
+        self._log = snapshot.interactions if log is None else log
         self._matcher = matcher
         self._parser = WishParser(self._catalogue)
-        has_log = snapshot.interactions.positive.any()
-        self._ranker = Ranker(
-            matcher, snapshot.interactions, scorer if has_log else lambda: MatchScorer(matcher)
-        )
+        load = scorer if self._log.positive.any() else lambda: MatchScorer(matcher)
+        self._ranker = Ranker(matcher, self._log, load, settings.near_identical)
+
+    @property
+    def scorer(self) -> Scorer:
+        return self._ranker.scorer
 
     @cached_property
     def _explainer(self) -> Explainer:
         return Explainer(self.snapshot, self._matcher)
 
     def person(self, user_id: str | None, request: Request) -> Person:
-        log = self.snapshot.interactions
         position = None if user_id is None else self.snapshot.users.position(user_id)
         user_id = None if position is None else self.snapshot.users[position]
-        history = log.history(position)
+        history = self._log.history(position)
         named = np.array([*dict.fromkeys(map(self._catalogue.items.position, request.liked))], int)
         logged = (
             history.positive & ~np.isin(history.items, named) if len(named) else history.positive
@@ -78,18 +94,32 @@ class Engine:
             # The request contradicts this user's limits. Both hold, so nothing is listed.
             return (*asked, *combine(kept))
 
+    def rankings(self, people: Iterable[Person], n: int) -> Iterator[Ranking]:
+        for batch in self._batches(people):
+            yield from self._ranker.rank(batch, n)
+
     def recommend(
-        self, people: Sequence[Person], n: int, among: Mask | None, explain: bool
-    ) -> list[Recommendations]:
+        self, people: Iterable[Person], n: int, among: Mask | None, explain: bool
+    ) -> Iterator[Recommendations]:
         if not isinstance(n, Integral) or n < 1:
             raise KgrecError(f"Can't list {n!r} items. Ask for a whole number, 1 or more.")
-        rankings = self._ranker.rank(people, n, among)
-        notes = [
-            self._list_notes(p, r, n, among is not None)
-            for p, r in zip(people, rankings, strict=True)
-        ]
-        items, scores = [r.items for r in rankings], [r.scores for r in rankings]
-        return self._results(people, items, scores, notes, explain)
+        for batch in self._batches(people):
+            rankings = self._ranker.rank(batch, n, among)
+            notes = [
+                (
+                    *self._model_notes(person),
+                    *list_notes(person, ranking, n, among is not None, bool(len(self._log))),
+                )
+                for person, ranking in zip(batch, rankings, strict=True)
+            ]
+            items, scores = [r.items for r in rankings], [r.scores for r in rankings]
+            yield from self._results(batch, items, scores, notes, explain)
+
+    def _batches(self, people: Iterable[Person]) -> Iterator[list[Person]]:
+        size = max(min(_BATCH_PEOPLE, _BATCH_CELLS // len(self._catalogue)), 1)
+        waiting = iter(people)
+        while batch := list(islice(waiting, size)):
+            yield batch
 
     def explain(self, person: Person, items: Positions) -> Recommendations:
         """The items in the order given, scored as `recommend` would score them."""
@@ -99,15 +129,6 @@ class Engine:
 
     def _model_notes(self, person: Person) -> tuple[str, ...]:
         return self._ranker.scorer.notes if person.history.positive.any() else ()
-
-    def _list_notes(
-        self, person: Person, ranking: Ranking, n: int, limited: bool
-    ) -> tuple[str, ...]:
-        has_log = bool(len(self.snapshot.interactions))
-        return (
-            *self._model_notes(person),
-            *list_notes(person, ranking.eligible, n, limited, has_log),
-        )
 
     def _results(
         self,

@@ -65,7 +65,8 @@ class Inputs:
         if not (self.rdf or self.ontology or self.rules or self.endpoint):
             return LinkedSource(), []
         with progress.stage("Reading RDF"):
-            ontology, data = read_rdf(self.ontology, "ontology"), read_rdf(self.rdf, "data")
+            ontology = read_rdf(self.ontology, "ontology")
+            data = read_rdf(self.rdf, "data", ontology.ontologies)
         triples = [data.triples]
         if self.endpoint:
             from kgrec.kg.remote.fetch import fetch_triples
@@ -75,9 +76,8 @@ class Inputs:
         source = LinkedSource(
             ontology.triples, pl.concat(triples), self._rules(prefixes), prefixes, config.rdf
         )
-        subjects = source.triples["subject"]
         unresolved = dict.fromkeys([*ontology.unresolved_imports, *data.unresolved_imports])
-        return source, [iri for iri in unresolved if f"<{iri.strip('<>')}>" not in subjects]
+        return source, [iri for iri in unresolved if iri not in data.ontologies]
 
     def _rules(self, prefixes: Mapping[str, str]) -> dict[str, str]:
         # On the rule's first line, so that a syntax error keeps its line number.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import numpy as np
 
@@ -16,15 +16,17 @@ from kgrec.engine import Engine, Request
 from kgrec.errors import KgrecError, suggest
 from kgrec.graph_api import GraphApi
 from kgrec.kg.folder import ProjectFolder
-from kgrec.kg.ingest.columns import ITEM_NAMES, Reading
+from kgrec.kg.ingest.lists import item_ids, read_whole_table
 from kgrec.kg.snapshot import Snapshot
-from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.kg.tables.reader import TableSource
 from kgrec.match.matcher import Matcher, MatchMode
 from kgrec.progress import SILENT, ProgressBars
 from kgrec.templates.results import Recommendations
 from kgrec.templates.train_report import TrainReport
 
 if TYPE_CHECKING:
+    from kgrec.evaluation.report import Evaluation
+    from kgrec.evaluation.splits import SplitKind
     from kgrec.kg.rdf.reader import RdfSource
     from kgrec.templates.build_report import BuildReport
     from kgrec.templates.findings import CheckReport, ShownProof
@@ -33,10 +35,6 @@ File = str | PathLike[str]
 Id = str | int
 """Ids are text. A number stands for its digits."""
 Expressions = str | Iterable[str]
-
-_BATCH_USERS = 128
-# Each person in a batch has a mask over all the items.
-_BATCH_CELLS = 20_000_000
 
 
 class Project(GraphApi):
@@ -123,7 +121,7 @@ class Project(GraphApi):
         """
         engine = self._engine(match, model)
         person = engine.person(_id(user), _request(wish, require, liked))
-        return engine.recommend([person], n, _among(engine, candidates), explain)[0]
+        return next(engine.recommend([person], n, _among(engine, candidates), explain))
 
     def recommend_all(
         self,
@@ -142,10 +140,8 @@ class Project(GraphApi):
         users = list(engine.snapshot.users)
         if not users:
             raise KgrecError("The project has no users. Build it with --interactions or --wishes.")
-        size = max(min(_BATCH_USERS, _BATCH_CELLS // len(engine.snapshot.catalogue)), 1)
-        for start in range(0, len(users), size):
-            people = [engine.person(user, request) for user in users[start : start + size]]
-            yield from engine.recommend(people, n, among, explain)
+        people = (engine.person(user, request) for user in users)
+        return engine.recommend(people, n, among, explain)
 
     def explain(
         self,
@@ -162,6 +158,36 @@ class Project(GraphApi):
         engine = self._engine(match, model)
         items = np.array([*map(engine.snapshot.catalogue.items.position, _several(item))], int)
         return engine.explain(engine.person(_id(user), _request(wish, require, liked)), items)
+
+    def evaluate(
+        self,
+        model: str | Iterable[str] = (),
+        *,
+        lists: "TableSource | Sequence[TableSource]" = (),
+        split: "SplitKind | None" = None,
+        test_share: float = 0.2,
+        test: "TableSource | None" = None,
+        k: int | Sequence[int] = 10,
+        seed: int = 0,
+        save_split: File | None = None,
+    ) -> "Evaluation":
+        """Measure models, and other systems' lists, on held-out rows of the log or on `test`."""
+        from kgrec.evaluating import Trial, trial_on_file
+        from kgrec.evaluation.splits import split_log
+
+        artefacts, _ = self._open()
+        snapshot = artefacts.snapshot
+        if test is None:
+            parts = split_log(snapshot.interactions, split, test_share, seed)
+            trial = Trial(artefacts, parts, list(snapshot.users))
+        elif split:
+            raise KgrecError("A test file takes the place of a split. Give only one of them.")
+        else:
+            trial = trial_on_file(artefacts, test)
+        if save_split:
+            trial.save(Path(save_split))
+        names = _several(model) or [self._folder.require_state().model, "most-popular"]
+        return trial.evaluate(names, _as_tuple(lists), _as_tuple(k), seed)
 
     def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
         """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
@@ -195,11 +221,13 @@ class Project(GraphApi):
         if (match, model) not in engines:
             matcher = Matcher(artefacts.snapshot.catalogue, match, artefacts.word_vectors)
             scorer = partial(artefacts.model, model)
-            engines[match, model] = Engine(artefacts.snapshot, matcher, scorer)
+            engines[match, model] = Engine(
+                artefacts.snapshot, matcher, scorer, artefacts.config.lists
+            )
         return engines[match, model]
 
 
-def _as_tuple(sources: object) -> tuple[object, ...]:
+def _as_tuple(sources: Any) -> tuple[Any, ...]:
     return tuple(sources) if isinstance(sources, list | tuple) else (sources,)
 
 
@@ -226,14 +254,10 @@ def _among(engine: Engine, candidates: "TableSource | Iterable[Id] | None") -> M
     if not (isinstance(candidates, str | PathLike) or hasattr(candidates, "columns")):
         among[[items.position(id_) for id_ in _several(candidates)]] = True
         return among
-    reading = Reading()
-    table = read_table(cast("TableSource", candidates), "candidates", reading.problems)
-    column = reading.find(table, "items", "id", (*ITEM_NAMES, "id"))
-    if column is None:
-        raise KgrecError(f"{table.name} has no item_id column. Put that name above the ids.")
-    for id_, line in zip(table.cells[column], table.lines, strict=True):
+    table = read_whole_table(cast("TableSource", candidates), "candidates")
+    for id_, line in zip(item_ids(table), table.lines, strict=True):
         try:
-            among[items.position(id_ or "")] = True
+            among[items.position(id_)] = True
         except KgrecError as error:
             raise KgrecError(f"{table.name}, line {line}: {error}") from None
     return among

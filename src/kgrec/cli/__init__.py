@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kgrec.cli import ask, graph, inspect, prepare
+from kgrec.cli import ask, graph, inspect, measure, prepare
 from kgrec.errors import KgrecError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     prepare.train,
     ask.recommend,
     ask.explain,
+    measure.evaluate,
     inspect.prove,
     inspect.check,
     *graph.COMMANDS,

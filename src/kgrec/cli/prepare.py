@@ -75,7 +75,8 @@ def train(
         str,
         typer.Option(
             metavar="NAME",
-            help="default, entity2rec (node2vec and popularity alone) or most-popular.",
+            help="default, entity2rec, entity2rec-2017, transe, transh, transr, wrmf, bpr-mf, "
+            "biased-mf, item-knn or most-popular.",
         ),
     ] = "default",
     project: ProjectOption = DEFAULT_PROJECT,

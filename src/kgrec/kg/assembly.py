@@ -161,10 +161,9 @@ def _read_people(
     known = people.users.with_columns(pl.col("id").replace(renamed))
     user_ids = pl.concat([in_tables, known["id"]]).unique().sort()
     user_nodes = looked_up(user_ids, known["id"], known["node"]).fill_null(nodes("user", user_ids))
-    # Ties in time go by item, so that no order of rows, or of triples, changes a result.
     rows = pl.concat(logs).sort("time", maintain_order=True).unique(["user", "item"], keep="last")
     users = pl.DataFrame({"id": user_ids, "node": user_nodes})
-    return rows.sort("user", "time", "item"), pl.concat(wishes), facts, users
+    return rows, pl.concat(wishes), facts, users
 
 
 def _implied_ids(logged: pl.Series | None, facts: Table | None) -> pl.Series:

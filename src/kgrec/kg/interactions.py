@@ -64,6 +64,22 @@ class Interactions:
         rows = slice(0) if user is None else slice(self.offsets[user], self.offsets[user + 1])
         return History(self.items[rows], self.ratings[rows], self.times[rows], self.positive[rows])
 
+    @cached_property
+    def is_dated(self) -> bool:
+        """Whether most rows have a time, and the times put some user's rows in order."""
+        advances = (np.diff(self.times) > 0) & (np.diff(self.users) == 0)
+        return bool(advances.any() and np.isnan(self.times).mean() < 0.5)
+
+    def events(self) -> Positions:
+        """Numbers the rows. A user's rows with one time and one rating are copies of one event."""
+        order = np.lexsort((self.ratings, self.times, self.users))
+        copies = np.ones(len(self) - 1, bool)
+        for column in (self.users, self.times, self.ratings):
+            copies &= np.diff(column[order]) == 0
+        events = np.empty(len(self), np.intp)
+        events[order] = np.concatenate([[0], np.cumsum(~copies)])
+        return events
+
     def select(self, rows: Mask) -> "Interactions":
         columns = "users", "items", "ratings", "times", "positive"
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})

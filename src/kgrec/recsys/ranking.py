@@ -14,6 +14,7 @@ from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.interactions import Interactions
 from kgrec.match.matcher import Matcher, overall_match
 from kgrec.match.person import Person
+from kgrec.recsys.duplicates import NearDuplicates
 from kgrec.recsys.scorer import Contributions, DriverName, Scorer, Signal
 
 _WISHES = DriverName("stated wishes", Signal.WISHES)
@@ -23,6 +24,9 @@ _POPULARITY = DriverName("popularity", Signal.POPULARITY)
 _WISH_WEIGHT = 6.0
 # Fixed, so that asking for a longer list doesn't change its top.
 _BEST_FITTING = 100
+# For each place on the list, and so far more than thinning can use up.
+_CONTENDERS = 200
+_SEARCHES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +35,23 @@ class Ranking:
     scores: Floats
     eligible: int
     """How many items were new to the person and met every requirement."""
+    thinned: Positions
+    """The items that scored well enough, but have too many near-identical ones above them."""
 
 
 class Ranker:
     def __init__(
-        self, matcher: Matcher, interactions: Interactions, scorer: Callable[[], Scorer]
+        self,
+        matcher: Matcher,
+        interactions: Interactions,
+        scorer: Callable[[], Scorer],
+        most_twins: int,
     ) -> None:
         self._matcher = matcher
         self._interactions = interactions
         self._load_scorer = scorer
+        self._most_twins = most_twins
+        self.duplicates = NearDuplicates(matcher.catalogue)
         self._everything = np.arange(len(matcher.catalogue))
 
     @cached_property
@@ -48,18 +60,38 @@ class Ranker:
         return self._load_scorer()
 
     def rank(self, people: Sequence[Person], n: int, among: Mask | None = None) -> list[Ranking]:
-        allowed = [self._allowed(person, among) for person in people]
-        candidates = self._candidates(people, allowed, n)
-        rankings = []
-        for items, scores, mask in zip(
-            candidates, self.score(people, candidates), allowed, strict=True
-        ):
-            if len(items) > n:
-                contenders = scores >= np.partition(scores, -n)[-n]
-                items, scores = items[contenders], scores[contenders]
-            order = np.lexsort((self._tie_order[items], -scores))[:n]
-            rankings.append(Ranking(items[order], scores[order], int(mask.sum())))
-        return rankings
+        allowed = [self.allowed(person, among) for person in people]
+        candidates = self.candidates(people, allowed, n)
+        scored = zip(people, allowed, candidates, self.score(people, candidates), strict=True)
+        return [self._top(*each, n) for each in scored]
+
+    def _top(
+        self, person: Person, allowed: Mask, items: Positions, scores: Floats, n: int
+    ) -> Ranking:
+        if len(items) > n * _CONTENDERS:
+            contenders = scores >= np.partition(scores, -n * _CONTENDERS)[-n * _CONTENDERS]
+            items, scores = items[contenders], scores[contenders]
+        eligible = int(allowed.sum())
+        for searches_left in reversed(range(_SEARCHES)):
+            order = np.lexsort((self._tie_order[items], -scores))
+            items, scores = items[order], scores[order]
+            if not self._most_twins:
+                return Ranking(items[:n], scores[:n], eligible, items[:0])
+            kept, passed = self.duplicates.thin(items, n, self._most_twins)
+            if len(kept) == n or not searches_left or len(items) == eligible:
+                break
+            # The candidates were mostly twins, so look past their kind.
+            allowed = allowed.copy()
+            allowed[items] = allowed[self.duplicates.of_kind(items[passed])] = False
+            more = self.candidates([person], [allowed], n)
+            items, scores = (
+                np.append(items, more[0]),
+                np.append(scores, self.score([person], more)[0]),
+            )
+        # With nothing else left, twins are better than a short list.
+        room = n - len(kept)
+        places = np.array(sorted(kept + passed[:room]), int)
+        return Ranking(items[places], scores[places], eligible, items[passed[room:]])
 
     def score(self, people: Sequence[Person], items: Sequence[Positions]) -> list[Floats]:
         scores = [self._own_terms(*pair)[1].sum(axis=1) for pair in zip(people, items, strict=True)]
@@ -97,14 +129,14 @@ class Ranker:
     def _wish_match(self, person: Person, items: Positions) -> Floats:
         return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
 
-    def _allowed(self, person: Person, among: Mask | None) -> Mask:
+    def allowed(self, person: Person, among: Mask | None) -> Mask:
         allowed = np.ones(len(self._everything), bool) if among is None else among.copy()
         allowed[person.history.items] = False
         for requirement in person.requirements:
             allowed &= self._matcher.met(requirement, self._everything)
         return allowed
 
-    def _candidates(self, people: Sequence[Person], allowed: list[Mask], n: int) -> list[Positions]:
+    def candidates(self, people: Sequence[Person], allowed: list[Mask], n: int) -> list[Positions]:
         """The model's candidates from all that is allowed, and from what best fits the wishes."""
         searches: list[tuple[int, Mask]] = []
         found: list[list[Positions]] = [[] for _ in people]

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kgrec.templates.radar import ChartFormat
+    from kgrec.templates.pictures import PictureFormat
     from kgrec.templates.results import Recommendations
 
 _LONGEST_NAME = 40
 
 
-def save_charts(result: "Recommendations", folder: Path, format_: "ChartFormat") -> list[Path]:
+def save_charts(result: "Recommendations", folder: Path, format_: "PictureFormat") -> list[Path]:
     """Each is named by user, rank and item."""
     folder.mkdir(parents=True, exist_ok=True)
     user = "" if result.user_id is None else f"{_file_safe(result.user_id)}-"

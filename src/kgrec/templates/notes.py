@@ -4,15 +4,23 @@ from collections.abc import Iterator
 
 from kgrec.arrays import Positions
 from kgrec.match.person import Person
+from kgrec.recsys.ranking import Ranking
 from kgrec.templates.phrases import listing, plural
 
 
 def list_notes(
-    person: Person, eligible: int, n: int, limited: bool, has_log: bool
+    person: Person, ranking: Ranking, n: int, limited: bool, has_log: bool
 ) -> Iterator[str]:
     if not person.history.positive.any():
         yield _cold_start(person, has_log)
-    if eligible < n:
+    if thinned := len(ranking.thinned):
+        what = (
+            f"{person.catalogue.noun} was"
+            if thinned == 1
+            else f"{plural(person.catalogue.noun)} were"
+        )
+        yield f"{thinned:,} {what} passed over as near-identical to others on the list."
+    if (eligible := ranking.eligible) < n:
         conditions = [
             *["meet the requirements"] * bool(person.requirements),
             *["be among the candidates"] * limited,

@@ -1,13 +1,9 @@
 """An explanation's match as a radar chart."""
 
-import io
 import math
 import textwrap
-import warnings
-from typing import Literal
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -16,9 +12,8 @@ from matplotlib.patches import Circle, Polygon
 from kgrec.arrays import Floats
 from kgrec.explain.explanation import AttributeMatch, Explanation
 from kgrec.templates.phrases import percent, shown_value, wanted
+from kgrec.templates.pictures import BLUE, FAINT, GRID, INK
 from kgrec.templates.plain import one_line, shorten
-
-ChartFormat = Literal["png", "svg"]
 
 # Okabe and Ito's colours, and a marker each, so that status shows to the colour-blind too.
 _STYLES = {
@@ -27,7 +22,6 @@ _STYLES = {
     "missed": ("#D55E00", "X"),
     "unknown": ("#777777", "$?$"),
 }
-_AREA, _GRID, _INK, _FAINT = "#0072B2", "#D5D9DE", "#1F2328", "#59636E"
 # A match of 0 sits on an inner ring, so that several misses don't pile up on one point.
 _HOLE = 0.14
 _SIZE = (9.0, 6.4)
@@ -45,9 +39,9 @@ def radar_figure(explanation: Explanation, title: str) -> Figure:
     _write(axes, (0, 1.7), shorten(one_line(title), 70), 14, weight="bold")
     matches = explanation.attributes
     if not matches:
-        _write(axes, (0, 0), "No wishes or history to compare it with", 12, _FAINT)
+        _write(axes, (0, 0), "No wishes or history to compare it with", 12, FAINT)
         return figure
-    _write(axes, (0, 1.56), f"Overall match {percent(explanation.match)}", 11, _FAINT)
+    _write(axes, (0, 1.56), f"Overall match {percent(explanation.match)}", 11, FAINT)
     # One or two attributes read best lying down, with their labels at the sides.
     start = math.pi / 2 if len(matches) > 2 else math.pi * (len(matches) - 1)
     angles = start - np.arange(len(matches)) * 2 * math.pi / len(matches)
@@ -58,21 +52,12 @@ def radar_figure(explanation: Explanation, title: str) -> Figure:
     return figure
 
 
-def render(figure: Figure, format_: ChartFormat) -> bytes:
-    """The same figure always gives the same bytes."""
-    image = io.BytesIO()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kgrec"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(image, format=format_, metadata={"Date": None} if format_ == "svg" else None)
-    return image.getvalue()
-
-
 def _radius(match: float) -> float:
     return _HOLE + (1 - _HOLE) * match
 
 
 def _write(
-    axes: Axes, at: tuple[float, float], text: str, size: float, colour: str = _INK, **style: str
+    axes: Axes, at: tuple[float, float], text: str, size: float, colour: str = INK, **style: str
 ) -> None:
     layout = {"ha": "center", "va": "center"} | style
     axes.text(*at, text, layout, fontsize=size, color=colour, parse_math=False)
@@ -82,23 +67,23 @@ def _draw_grid(axes: Axes, directions: Floats, tick_angle: float) -> None:
     for level in (0, 0.25, 0.5, 0.75, 1):
         radius = _radius(level)
         axes.add_artist(
-            Circle((0, 0), radius, fill=False, color=_GRID, lw=1.4 if level == 1 else 0.8)
+            Circle((0, 0), radius, fill=False, color=GRID, lw=1.4 if level == 1 else 0.8)
         )
         if level in (0.5, 1):
             at = radius * math.cos(tick_angle) * 0.93, radius * math.sin(tick_angle) * 0.93
             _write(axes, at, percent(level), 7, "#8C959F")
     for x, y in directions:
-        axes.add_artist(Line2D([x * _HOLE, x], [y * _HOLE, y], color=_GRID, lw=0.8, zorder=1))
+        axes.add_artist(Line2D([x * _HOLE, x], [y * _HOLE, y], color=GRID, lw=0.8, zorder=1))
 
 
 def _draw_matches(axes: Axes, matches: tuple[AttributeMatch, ...], directions: Floats) -> None:
     radii = np.array([_radius(match.match or 0) for match in matches])
     points = directions * radii[:, None]
     if len(matches) > 2:
-        axes.add_artist(Polygon(points, facecolor=(_AREA, 0.16), edgecolor=_AREA, lw=2, zorder=2))
+        axes.add_artist(Polygon(points, facecolor=(BLUE, 0.16), edgecolor=BLUE, lw=2, zorder=2))
     else:
         for inner, point in zip(directions * _HOLE, points, strict=True):
-            axes.add_artist(Line2D(*zip(inner, point, strict=True), color=_AREA, lw=9, alpha=0.5))
+            axes.add_artist(Line2D(*zip(inner, point, strict=True), color=BLUE, lw=9, alpha=0.5))
     handles = []
     for status, (colour, marker) in _STYLES.items():
         chosen = points[[match.status == status for match in matches]]
@@ -123,7 +108,7 @@ def _draw_labels(axes: Axes, matches: tuple[AttributeMatch, ...], directions: Fl
         top = y * _LABEL_RADIUS + lift + height * (1 + y) / 2
         _write(axes, (x * _LABEL_RADIUS, top), heading, size + 1, ha=align, weight="bold")
         for n, detail in enumerate(details, 1):
-            _write(axes, (x * _LABEL_RADIUS, top - n * line_height), detail, size, _FAINT, ha=align)
+            _write(axes, (x * _LABEL_RADIUS, top - n * line_height), detail, size, FAINT, ha=align)
 
 
 def _label(match: AttributeMatch, crowded: bool) -> list[str]:

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgrec.errors import KgrecError
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.records import Record, attribute_record, evidence
 from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
@@ -15,7 +14,7 @@ from kgrec.templates.text import reason_text, summary_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from kgrec.templates.radar import ChartFormat
+    from kgrec.templates.pictures import PictureFormat
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,17 +41,16 @@ class ShownExplanation(Explanation):
 
         return radar_figure(self, self.title)
 
-    def chart_bytes(self, format: "ChartFormat" = "png") -> bytes:
-        from kgrec.templates.radar import render
+    def chart_bytes(self, format: "PictureFormat" = "png") -> bytes:
+        from kgrec.templates.pictures import render
 
         return render(self.chart(), format)
 
     def save_chart(self, path: str | Path) -> None:
         """As PNG or SVG, by the path's ending."""
-        path = Path(path)
-        if path.suffix.lower() not in (".png", ".svg"):
-            raise KgrecError(f"Can't save a chart as {path}. End the name in .png or .svg.")
-        path.write_bytes(self.chart_bytes("svg" if path.suffix.lower() == ".svg" else "png"))
+        from kgrec.templates.pictures import save
+
+        save(self.chart(), Path(path))
 
     def to_dict(self) -> Record:
         return {

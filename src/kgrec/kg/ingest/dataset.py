@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
-from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.log import as_interactions
 from kgrec.kg.ingest.values import AttributeValues
 from kgrec.kg.interactions import Interactions
 from kgrec.kg.linked.aliases import class_aliases
@@ -55,12 +54,4 @@ class Dataset:
 
     @cached_property
     def interactions(self) -> Interactions:
-        return Interactions(
-            users=positions(self.log["user"], self.users["id"]).to_numpy(),
-            items=self.log["item"].to_numpy(),
-            ratings=self.log["rating"].fill_null(np.nan).to_numpy(),
-            times=self.log["time"].fill_null(np.nan).to_numpy(),
-            positive=self.log["positive"].to_numpy(),
-            user_count=len(self.users),
-            item_count=len(self.ids),
-        )
+        return as_interactions(self.log, self.users["id"], len(self.ids))

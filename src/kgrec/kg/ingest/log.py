@@ -9,6 +9,7 @@ from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Reading
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.verdicts import read_verdicts
+from kgrec.kg.interactions import Interactions
 from kgrec.kg.tables.dates import read_times
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
@@ -93,6 +94,20 @@ def read_log(columns: LogColumns, ids: pl.Series, reading: Reading) -> pl.DataFr
     log = drop(log, repeated, "the same user and item come again, and the latest counts")
     log = log.with_columns(pl.col("positive").fill_null(True))
     return log.select(*LOG_SCHEMA).cast(pl.Schema(LOG_SCHEMA))
+
+
+def as_interactions(log: pl.DataFrame, users: pl.Series, item_count: int) -> Interactions:
+    """Ties in time go by item, so that no order of rows, or of triples, changes a result."""
+    rows = log.with_columns(positions(log["user"], users)).sort("user", "time", "item")
+    return Interactions(
+        users=rows["user"].to_numpy(),
+        items=rows["item"].to_numpy(),
+        ratings=rows["rating"].fill_null(float("nan")).to_numpy(),
+        times=rows["time"].fill_null(float("nan")).to_numpy(),
+        positive=rows["positive"].to_numpy(),
+        user_count=len(users),
+        item_count=item_count,
+    )
 
 
 def _times(table: Table, reading: Reading) -> pl.Series:

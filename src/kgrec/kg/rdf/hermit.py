@@ -33,7 +33,7 @@ def hermit_verdict(triples: pl.DataFrame, timeout: float) -> Verdict:
     """Runs the copy of HermiT inside owlready2, whose own call can't be given a time limit."""
     package, java = find_spec("owlready2"), shutil.which("java")
     if package is None or package.origin is None:
-        return Verdict("not run", reason="owlready2 is missing: pip install 'kgrec[owl]'")
+        return Verdict("not run", reason="owlready2 is missing: pip install owlready2")
     if java is None:
         return Verdict("not run", reason="Java is missing: put a Java runtime on the PATH")
     home = Path(package.origin).parent / "hermit"

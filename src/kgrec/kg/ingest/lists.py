@@ -1,0 +1,74 @@
+"""Reading the lists that another recommender made."""
+
+import polars as pl
+
+from kgrec.errors import KgrecError
+from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES
+from kgrec.kg.tables.problems import Problems
+from kgrec.kg.tables.quantities import parse_quantity
+from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.kg.tables.table import Table, map_distinct
+from kgrec.ontology.names import name_key
+
+
+def read_lists(source: TableSource) -> tuple[str, pl.DataFrame]:
+    """The file's name, and its rows as `user` (null if it has none), `item`, `order` and `line`.
+
+    A lower `order` comes first. It is the rank, or else the score negated, or else the line.
+    """
+    table = read_whole_table(source, "lists")
+    user = _column(table, USER_NAMES)
+    rank, score = _column(table, ("rank", "position")), _column(table, ("score", "prediction"))
+    order = _figures(table, rank) if rank else -_figures(table, score) if score else table.lines
+    rows = pl.DataFrame({"item": item_ids(table), "order": order, "line": table.lines})
+    rows = rows.with_columns(user=table.cells[user] if user else pl.lit(None, pl.String))
+    repeated = rows.filter(~pl.struct("user", "item").is_first_distinct())
+    if len(repeated):
+        raise KgrecError(
+            f"{table.name}, line {repeated['line'][0]}: item {repeated['item'][0]!r} is on one "
+            "list twice. Remove a row."
+        )
+    return table.name, rows
+
+
+def read_whole_table(source: TableSource, kind: str) -> Table:
+    """For a file given with a question, which has no problems file to report a lost row in."""
+    problems = Problems()
+    table = read_table(source, kind, problems)
+    for found in problems.counts():
+        if found.problem.startswith("more cells"):
+            raise KgrecError(
+                f"{table.name}, line {found.first_line}: more cells than the header. "
+                "Quote cells that hold the separator."
+            )
+    return table
+
+
+def item_ids(table: Table) -> pl.Series:
+    column = _column(table, (*ITEM_NAMES, "id"))
+    if column is None:
+        raise KgrecError(f"{table.name} has no item_id column. Put that name above the items' ids.")
+    if (blank := table.cells[column].is_null()).any():
+        raise KgrecError(
+            f"{table.name}, line {table.lines.filter(blank)[0]}: {column} is blank. Fill it."
+        )
+    return table.cells[column]
+
+
+def _column(table: Table, names: tuple[str, ...]) -> str | None:
+    columns = {name_key(column): column for column in table.cells.columns}
+    return next((columns[key] for key in map(name_key, names) if key in columns), None)
+
+
+def _figures(table: Table, column: str) -> pl.Series:
+    def read(text: str) -> float | None:
+        quantity = parse_quantity(text)
+        return quantity.value("." if table.delimiter == "," else ",") if quantity else None
+
+    figures = map_distinct(table.cells[column], read, pl.Float64)
+    if (unread := figures.is_null()).any():
+        line = table.lines.filter(unread)[0]
+        raise KgrecError(
+            f"{table.name}, line {line}: {column} is not a number. Give every row one."
+        )
+    return figures
