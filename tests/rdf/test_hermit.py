@@ -55,4 +55,4 @@ def test_without_java_or_owlready2(monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert verdict(IMPOSSIBLE).reason.startswith("Java is missing")
     monkeypatch.setattr(hermit, "find_spec", lambda name: None)
-    assert "kgrec[owl]" in verdict(IMPOSSIBLE).reason
+    assert "pip install owlready2" in verdict(IMPOSSIBLE).reason
