@@ -77,10 +77,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(mock):
+def serving(mock, tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.mock = mock
-        mock.url = f"http://127.0.0.1:{server.server_port}/sparql"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        mock.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/sparql"
         threading.Thread(target=server.serve_forever, args=(0.005,)).start()
         try:
             yield mock

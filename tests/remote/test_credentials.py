@@ -133,6 +133,7 @@ def test_muddled_variables_are_named_but_not_shown(mock, monkeypatch, variables,
     [
         ("http://ada:{secret}@{host}/sparql", "holds credentials"),
         ("http://{secret}@{host}/sparql", "holds credentials"),
+        ("http://{host}/{secret}@{host}/sparql", "holds credentials"),
         ("http://{host}/sparql?access_token={secret}", "holds credentials"),
         ("http://{host}/sparql?user=ada&Password={secret}", "holds credentials"),
         ("http://{host}/sparql?apikey={secret}", "holds credentials"),

@@ -1,9 +1,13 @@
+import shutil
+import ssl
+import subprocess
+
 import pytest
 
 from kgrec.errors import KgrecError
 from kgrec.kg.remote import client
 from tests.remote.graphs import ONE_TRIPLE, assert_same_graph, fetch
-from tests.remote.mock import Reply, is_page, results
+from tests.remote.mock import MockEndpoint, Reply, is_page, results, serving
 from tests.remote.servers import free_port
 
 PAGE = b"<!DOCTYPE html><html><body>Please sign in</body></html>"
@@ -65,6 +69,22 @@ def test_an_endless_trickle_times_out(mock):
 def test_a_server_that_is_not_running():
     with pytest.raises(KgrecError, match=r"could not be reached.*refused"):
         fetch(f"http://127.0.0.1:{free_port()}/sparql")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch):
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem "
+        "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    with serving(MockEndpoint(ONE_TRIPLE), tls) as endpoint:
+        with pytest.raises(KgrecError, match=r"can't be trusted.*SSL_CERT_FILE"):
+            fetch(endpoint.url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
+        assert_same_graph(fetch(endpoint.url), ONE_TRIPLE)
 
 
 @pytest.mark.parametrize("rows", [[], [{}], [{"n": {"type": "literal", "value": "many"}}]])

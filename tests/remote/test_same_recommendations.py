@@ -1,12 +1,13 @@
 """One simulated market as CSV, as schema.org Turtle and behind each server."""
 
+import pyoxigraph as ox
 import pytest
 
 from kgrec import Project
 from kgrec.demo.market import simulate_market
 from kgrec.errors import KgrecError
 from kgrec.kg.remote.credentials import TOKEN
-from tests.remote.graphs import PREFIXES, fetch
+from tests.remote.graphs import PREFIXES
 from tests.remote.mock import Reply
 from tests.remote.servers import VIRTUOSO_ROW_CAP
 from tests.support import ids, run_cli, write
@@ -80,7 +81,8 @@ def test_turtle_gives_what_csv_gives(from_csv, tmp_path):
 
 def test_an_endpoint_gives_what_csv_gives(from_csv, server, tmp_path):
     server.load(TURTLE)
-    assert fetch(server.url)["subject"].str.starts_with("_:").sum() > VIRTUOSO_ROW_CAP
+    triples = ox.parse(TURTLE, ox.RdfFormat.TURTLE)
+    assert sum(isinstance(triple.subject, ox.BlankNode) for triple in triples) > VIRTUOSO_ROW_CAP
     assert_same(recommendations(tmp_path, endpoint=server.url), from_csv)
 
 
@@ -89,17 +91,20 @@ def test_a_build_keeps_the_address_and_settings_but_no_secret(mock, tmp_path):
         return None if request.headers["Authorization"] == "Bearer s3same" else Reply(status=401)
 
     endpoint = mock(HEADER + "".join(CARS[:5]), fault=demand_token)
+    project = Project(tmp_path / "kgrec-project", progress=False)
+    project.path.mkdir()
+    settings = write(project.path / "kgrec.toml", "[endpoint]\nmax_triples = 999\n")
     done = run_cli("build-kg", "--endpoint", endpoint.url, cwd=tmp_path, **{TOKEN: "s3same"})
     assert done.returncode == 0, done.stderr
     assert "s3same" not in done.stdout + done.stderr
     assert not [f for f in tmp_path.rglob("*") if f.is_file() and b"s3same" in f.read_bytes()]
 
-    project = Project(tmp_path / "kgrec-project", progress=False)
     with pytest.raises(KgrecError, match=f"{endpoint.url} refused access"):
         project.build_kg()
     endpoint.fault = lambda _: None
-    settings = project.path / "kgrec.toml"
-    settings.write_text(settings.read_text("utf-8") + "\n[endpoint]\nmax_triples = 3\n", "utf-8")
+    settings.write_text(
+        settings.read_text("utf-8").replace("max_triples = 999", "max_triples = 3"), "utf-8"
+    )
     with pytest.raises(KgrecError, match="over the limit of 3"):
         project.build_kg()
     assert len(project.recommend(n=10)) == 5

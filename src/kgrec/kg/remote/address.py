@@ -22,8 +22,9 @@ def check_address(url: str) -> None:
             "https://example.org/sparql, with spaces and accents percent-encoded."
         )
     has_secret = any(_SECRET_PARAMETER.search(name) for name, _ in parse_qsl(parts.query))
-    if has_secret or "@" in parts.netloc:
+    # Anywhere, since a / or # in a password pushes the @ out of what parses as the host.
+    if has_secret or "@" in url:
         raise KgrecError(
             "The endpoint's address holds credentials, which would be saved in kgrec.toml. "
-            f"Take them out. {HOW_TO_SIGN_IN}"
+            f"Take them out, and write any other @ as %40. {HOW_TO_SIGN_IN}"
         )
