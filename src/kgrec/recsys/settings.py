@@ -4,6 +4,8 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from kgrec.recsys.baselines.settings import BaselineSettings
+
 FamilyName = Literal[
     "feedback-node2vec",
     "attribute-node2vec",
@@ -48,3 +50,5 @@ class TrainSettings(BaseModel):
     folds: int = Field(default=3, ge=1, le=5)
     trees: int = Field(default=120, ge=1, le=2000)
     leaves: int = Field(default=15, ge=2, le=255)
+
+    baselines: BaselineSettings = BaselineSettings()

@@ -9,6 +9,12 @@ import numpy as np
 
 from kgrec.errors import KgrecError
 from kgrec.kg.catalogue import Catalogue
+from kgrec.recsys.baselines.biased_mf import BiasedMf
+from kgrec.recsys.baselines.bpr import Bpr
+from kgrec.recsys.baselines.item_knn import ItemKnn
+from kgrec.recsys.baselines.scorer import BaselineScorer
+from kgrec.recsys.baselines.translation import Translation
+from kgrec.recsys.baselines.wrmf import Wrmf
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.als import Factors
@@ -26,6 +32,7 @@ FORMAT = 1
 _MANIFEST = "model.json"
 _TREES = "trees.txt"
 _FAMILIES = Content, Factors, Learned, Neighbours, Popularity, Relatedness
+_BASELINES = BaselineScorer, BiasedMf, Bpr, ItemKnn, Translation, Wrmf
 _RECORDS = (
     Additive,
     DriverName,
@@ -37,7 +44,7 @@ _RECORDS = (
     View,
 )
 # Loading builds these dataclasses and nothing else.
-_PARTS: dict[str, Any] = {part.__name__: part for part in (*_FAMILIES, *_RECORDS)}
+_PARTS: dict[str, Any] = {part.__name__: part for part in (*_FAMILIES, *_BASELINES, *_RECORDS)}
 
 
 def write_model(scorer: Scorer, folder: Path) -> None:

@@ -16,13 +16,13 @@ _LOGITS = np.arange(2 * _LOGIT_LIMIT * _STEPS_PER_LOGIT + 1) / _STEPS_PER_LOGIT 
 _SIGMOID = (1 / (1 + np.exp(-_LOGITS))).astype(np.float32)
 
 
-def _compiled(function: _Function) -> _Function:
+def compiled(function: _Function) -> _Function:
     compile_ = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
     return cast(_Function, compile_(function))
 
 
-@_compiled
-def _uniform(state: Positions) -> float:
+@compiled
+def uniform(state: Positions) -> float:
     """SplitMix64, from 0 up to 1. Its state is the caller's, so threads can't disturb it."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = state[0]
@@ -31,7 +31,7 @@ def _uniform(state: Positions) -> float:
     return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
 
 
-@_compiled
+@compiled
 def _linked(offsets: Positions, neighbours: Positions, node: int, other: int) -> bool:
     low, high = offsets[node], offsets[node + 1]
     while high - low > 1:
@@ -43,7 +43,7 @@ def _linked(offsets: Positions, neighbours: Positions, node: int, other: int) ->
     return bool(neighbours[low] == other)
 
 
-@_compiled
+@compiled
 def fill_walk(
     offsets: Positions, neighbours: Positions, walk: Positions, p: float, q: float, state: Positions
 ) -> None:
@@ -59,16 +59,16 @@ def fill_walk(
         first = offsets[walk[step - 1]]
         degree = offsets[walk[step - 1] + 1] - first
         if step == 1 or degree == 1 or (p == 1 and q == 1):
-            walk[step] = neighbours[first + int(_uniform(state) * degree)]
+            walk[step] = neighbours[first + int(uniform(state) * degree)]
             continue
         previous = walk[step - 2]
         while True:
-            place = _uniform(state) * (degree + excess / ceiling)
+            place = uniform(state) * (degree + excess / ceiling)
             if place >= degree:
                 proposal = previous
                 break
             proposal = neighbours[first + int(place)]
-            height = _uniform(state) * ceiling
+            height = uniform(state) * ceiling
             if proposal == previous:
                 if height < back:
                     break
@@ -79,7 +79,7 @@ def fill_walk(
         walk[step] = proposal
 
 
-@_compiled
+@compiled
 def walk_and_train(
     offsets: Positions,
     neighbours: Positions,
@@ -113,9 +113,9 @@ def walk_and_train(
             targets[0] = walk[centre]
             count = 1
             for _ in range(negatives):
-                targets[count] = noise[int(_uniform(state) * len(noise))]
+                targets[count] = noise[int(uniform(state) * len(noise))]
                 count += targets[count] != targets[0]
-            reach = 1 + int(_uniform(state) * window)
+            reach = 1 + int(uniform(state) * window)
             for place in range(max(0, centre - reach), min(length, centre + reach + 1)):
                 if place == centre:
                     continue

@@ -1,0 +1,1 @@
+"""The models that the papers compare with. Each scores every item, and has no ranker."""
