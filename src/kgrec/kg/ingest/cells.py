@@ -21,7 +21,7 @@ class Cells:
     rows: pl.DataFrame
     """`item` (a position), `text` and `line`, with no blanks or placeholders. From RDF there
     is also `node`: the resource that the text names, or "" for a literal."""
-    delimiter: str = ","
+    delimiter: str | None = ","
 
     @classmethod
     def of(

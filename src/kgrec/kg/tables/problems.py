@@ -27,6 +27,8 @@ class ProblemCount:
 class Problems:
     def __init__(self) -> None:
         self._parts = [pl.DataFrame(schema=_SCHEMA)]
+        self.notes: list[str] = []
+        """On how a whole file was read."""
 
     def add(
         self,
