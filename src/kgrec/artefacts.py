@@ -6,13 +6,14 @@ Each is stored under a hash of its data and settings, so a stale one is never fo
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from kgrec.config import Config
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.folder import ProjectFolder
-from kgrec.kg.snapshot import Snapshot
+from kgrec.kg.snapshot import Snapshot, Stage
 from kgrec.match import word_vectors
 from kgrec.match.triple_similarity import WordVectors
 from kgrec.progress import Progress
@@ -32,15 +33,24 @@ class Artefacts:
     config: Config
     progress: Progress
 
-    def model(self, name: str) -> Scorer:
+    def model(self, name: str, fresh: bool = False) -> Scorer:
+        """One trained before an update will do, unless it must be `fresh`."""
         data = self.snapshot.catalogue, self.snapshot.interactions
-        settings = self.config.train
 
         def train(into: Path) -> None:
-            models.save(models.train(name, *data, settings, self.progress), into)
+            models.save(models.train(name, *data, self.config.train, self.progress), into)
 
-        recipe = settings.model_dump_json(exclude={"threads"})
-        return models.load(self._made("models", name, recipe, train), *data)
+        stage = (None if fresh else self.trained_on(name)) or self.snapshot.stages[0]
+        return models.load(self._made(self._model_entry(name, stage), train), *data)
+
+    def trained_on(self, name: str) -> Stage | None:
+        """The newest stage of the data that has such a model."""
+        return next((s for s in self.snapshot.stages if self._model_entry(name, s).exists()), None)
+
+    def _model_entry(self, name: str, stage: Stage) -> Path:
+        return self._entry(
+            "models", name, stage, self.config.train.model_dump_json(exclude={"threads"})
+        )
 
     def word_vectors(self) -> WordVectors:
         if file := self.config.match.vectors:
@@ -50,15 +60,23 @@ class Artefacts:
             with self.progress.stage("Learning word vectors"):
                 word_vectors.train_vectors(self.snapshot.catalogue, into)
 
-        return word_vectors.load_trained(self._made("cache", "words", "", train))
+        entry = self._entry("cache", "words", self.snapshot.stages[0], "")
+        return word_vectors.load_trained(self._made(entry, train))
 
-    def _made(self, kind: str, name: str, recipe: str, make: Callable[[Path], None]) -> Path:
-        key = "\n".join((self.snapshot.fingerprint, recipe, version("kgrec")))
-        entry = self.folder.entry(kind, f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}")
+    def _entry(self, kind: str, name: str, stage: Stage, recipe: str) -> Path:
+        key = "\n".join((stage.fingerprint, recipe, _version()))
+        return self.folder.entry(kind, f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}")
+
+    def _made(self, entry: Path, make: Callable[[Path], None]) -> Path:
         if not entry.exists():
             with self.folder.writing():
                 # Another process may have made it while this one waited for the lock.
                 if not entry.exists():
-                    self.folder.publish(kind, entry.name, make)
-                    self.folder.prune(kind, entry.name)
+                    self.folder.publish(entry.parent.name, entry.name, make)
+                    self.folder.prune(entry.parent.name, entry.name)
         return entry
+
+
+@cache
+def _version() -> str:
+    return version("kgrec")

@@ -1,72 +1,128 @@
-"""`build-kg`: from tables to a new snapshot in a project's folder."""
+"""The steps of a build: from input to a draft, and from that to a new snapshot."""
 
 import uuid
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from kgrec.config import Guesses, read_config, updated_text, without_edits
+import polars as pl
+
+from kgrec.config import Config, Guesses, read_config, updated_text, without_edits
 from kgrec.errors import KgrecError
 from kgrec.inputs import Inputs
 from kgrec.kg.assembly import read_dataset
 from kgrec.kg.build import Built, build_graph
+from kgrec.kg.carried import Carried
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.folder import ProjectFolder, State
 from kgrec.kg.ingest.columns import Reading
-from kgrec.kg.ingest.dataset import Dataset
-from kgrec.kg.reasoning import Closure
-from kgrec.kg.snapshot import write_snapshot
+from kgrec.kg.ingest.dataset import Dataset, Earlier
+from kgrec.kg.ingest.numbering import numbered
+from kgrec.kg.linked.aliases import class_aliases
+from kgrec.kg.linked.source import LinkedSource
+from kgrec.kg.snapshot import Contents, Snapshot, write_snapshot
 from kgrec.kg.tables.reader import read_table
+from kgrec.kg.tables.table import Table
 from kgrec.match.expressions import WishParser, combine
 from kgrec.match.preferences import Choice, Preference
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.formats import csv_lines
 
-_GUESSES = "guesses.json"
 _MOST_SKIPPED = 5
 
 
-def build_project(folder: ProjectFolder, given: Inputs, progress: Progress) -> BuildReport:
-    """Nothing is written until all has been read and checked."""
-    folder.check_writable()
-    config = read_config(folder.settings_file)
-    inputs = given.or_remembered(config.files, folder.path)
-    edits = config.edits(_last_guesses(folder))
-    reading = Reading(edits.columns, str(folder.settings_file))
-    source, unresolved = inputs.read_linked(config, progress)
-    with progress.stage("Reading the input"):
-        tables = {kind: read_table(s, kind, reading.problems) for kind, s in inputs.tables.items()}
-        dataset = read_dataset(tables, source, edits.ontology, reading)
-    built = build_graph(dataset, progress)
-    _check_wishes(dataset, built.contents.catalogue, reading)
-    understood = Guesses.model_validate(
-        {"ontology": dataset.ontology.name, "columns": reading.understood}
-    )
-    guesses = without_edits(understood, edits)
-    settings = updated_text(folder.settings_file, guesses, edits, inputs.to_remember(folder.path))
+@dataclass(frozen=True)
+class Build:
+    folder: ProjectFolder
+    config: Config
+    progress: Progress
 
-    def write(snapshot: Path) -> None:
-        write_snapshot(snapshot, built.contents)
-        (snapshot / _GUESSES).write_text(guesses.model_dump_json(), "utf-8")
-
-    with progress.stage("Saving"), folder.writing():
-        name = uuid.uuid4().hex[:12]
-        folder.publish("snapshots", name, write)
-        problems = reading.problems.table()
-        folder.write_file(
-            folder.problems_file, csv_lines([problems.columns, *problems.iter_rows()])
+    def from_scratch(self, inputs: Inputs) -> "Draft":
+        edits = self.config.edits()
+        reading = Reading(edits.columns, str(self.folder.settings_file))
+        source, unresolved = inputs.read_linked(self.config, self.progress)
+        return self.draft(
+            self.read_tables(inputs, reading),
+            source,
+            edits.ontology,
+            reading,
+            unresolved,
+            Earlier(),
+            None,
         )
-        folder.write_file(folder.settings_file, settings)
-        folder.switch_to(replace(folder.state() or State(name), snapshot=name))
-        folder.prune("snapshots", name)
-    return _report(folder, dataset, built, reading, unresolved)
+
+    def read_tables(self, inputs: Inputs, reading: Reading) -> dict[str, Table]:
+        with self.progress.stage("Reading the input"):
+            return {
+                kind: read_table(source, kind, reading.problems, self.config.tables)
+                for kind, source in inputs.tables.items()
+            }
+
+    def draft(
+        self,
+        tables: dict[str, Table],
+        source: LinkedSource,
+        ontology: str | None,
+        reading: Reading,
+        unresolved: Sequence[str],
+        earlier: Earlier,
+        base: tuple[Snapshot, pl.DataFrame] | None,
+    ) -> "Draft":
+        """Nothing is written until all has been read and checked."""
+        with self.progress.stage("Working out the columns"):
+            dataset = read_dataset(tables, source, ontology, reading, earlier)
+        built = build_graph(dataset, self.progress, base)
+        _check_wishes(dataset, built.contents.catalogue, reading)
+        roles = {column.role for column in reading.understood.get("items", {}).values()}
+        numbers = numbered(tables["items"].cells) if roles and "id" not in roles else None
+        if numbers is not None:
+            tables = tables | {"items": replace(tables["items"], cells=numbers)}
+        carried = Carried(tables, source, dataset.ontology.name, numbers, built.digests)
+        return Draft(self, dataset, built, carried, reading, unresolved)
 
 
-def _last_guesses(folder: ProjectFolder) -> Guesses:
-    state = folder.state()
-    file = folder.entry("snapshots", state.snapshot) / _GUESSES if state else None
-    return Guesses.model_validate_json(file.read_bytes()) if file and file.exists() else Guesses()
+@dataclass(frozen=True)
+class Draft:
+    build: Build
+    dataset: Dataset
+    built: Built
+    carried: Carried
+    reading: Reading
+    unresolved: Sequence[str]
+
+    def publish(self, files: Mapping[str, Any]) -> Snapshot:
+        """With the project's lock held. Switching the pointer comes last."""
+        folder, name = self.build.folder, uuid.uuid4().hex[:12]
+
+        def write(snapshot: Path) -> None:
+            write_snapshot(snapshot, self.built.contents)
+            self.carried.write(snapshot)
+
+        with self.build.progress.stage("Saving"):
+            folder.publish("snapshots", name, write)
+            problems = self.reading.problems.table()
+            folder.write_file(
+                folder.problems_file, csv_lines([problems.columns, *problems.iter_rows()])
+            )
+            folder.write_file(folder.settings_file, self._settings_text(files))
+            folder.switch_to(replace(folder.state() or State(name), snapshot=name))
+            folder.prune("snapshots", name)
+        return Snapshot(folder.entry("snapshots", name))
+
+    def _settings_text(self, files: Mapping[str, Any]) -> str:
+        # Read again, in case the user has edited the file since the build began.
+        file = self.build.folder.settings_file
+        config = read_config(file)
+        columns = (config.columns if self.reading.is_update else {}) | self.reading.understood
+        understood = Guesses.model_validate(
+            {"ontology": self.dataset.ontology.name, "columns": columns}
+        )
+        return updated_text(file, without_edits(understood, config.edits()), config.edits(), files)
+
+    def report(self) -> BuildReport:
+        return _report(self.build.folder, self.dataset, self.built, self.reading, self.unresolved)
 
 
 def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> None:
@@ -113,16 +169,21 @@ def _report(
         f"kgrec.toml has an entry for {name!r} under [columns.{section}], but no file has it."
         for section, entries in reading.edits.items()
         for name in entries
-        if name not in reading.understood.get(section, {})
+        if name not in reading.understood.get(section, {}) and not reading.is_update
     ]
     roles = {column.role for column in reading.understood.get("items", {}).values()}
-    if roles and "id" not in roles:
+    if gone := int((~dataset.available).sum()):
+        notes.append(
+            f"{gone:,} more items are not available. They inform taste, but are never listed."
+        )
+    if roles and "id" not in roles and not reading.is_update:
         notes.append("The items have no id column, so they are numbered by data row from 1.")
-    notes += _linked_notes(dataset, contents.closure, unresolved)
+    notes += reading.problems.notes
+    notes += _linked_notes(dataset, contents, unresolved)
     return BuildReport(
         folder=folder.path,
         ontology=dataset.ontology.name,
-        items=len(contents.catalogue),
+        items=int(contents.catalogue.on_offer.sum()),
         users=len(contents.users),
         interactions=len(contents.interactions),
         wishes=len(contents.wishes),
@@ -135,7 +196,8 @@ def _report(
     )
 
 
-def _linked_notes(dataset: Dataset, closure: Closure, unresolved: Sequence[str]) -> Iterator[str]:
+def _linked_notes(dataset: Dataset, contents: Contents, unresolved: Sequence[str]) -> Iterator[str]:
+    catalogue, closure = contents.catalogue, contents.closure
     if dataset.item_class and not dataset.source.settings.item_class:
         yield (
             f"The items are the members of {dataset.item_class}. To choose another class, set "
@@ -145,6 +207,12 @@ def _linked_notes(dataset: Dataset, closure: Closure, unresolved: Sequence[str])
         yield f"The RDF says nothing of {undescribed:,} of the items, by IRI, local name or id."
     for alias, name in dataset.aliases.items():
         yield f"The ontology's {alias} was given the values of {name}."
+    if dataset.described_as.is_null().all():
+        for class_ in class_aliases(dataset.source, dataset.ontology):
+            yield f"Every item was made a member of the ontology's {class_}."
+    own = [c for c in catalogue.classes if not c.node.startswith("<urn:kgrec:")]
+    if empty := [item_class.name for item_class in own if not item_class.count]:
+        yield f"No item is in these classes of yours: {', '.join(empty[:20])}."
     for iri in unresolved:
         yield f"The import {iri} is not a local file, so it was left out. Add it with --ontology."
     skipped = [axiom for axiom in closure.skipped if not axiom.partly]

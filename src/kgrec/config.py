@@ -1,17 +1,19 @@
 """kgrec.toml: what a build understood, and the settings that a user may change."""
 
+import hashlib
 import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.columns import Column, Columns
 from kgrec.kg.linked.settings import RdfSettings
 from kgrec.kg.remote.settings import EndpointSettings
+from kgrec.kg.tables.settings import TableKind, TableSettings
 from kgrec.recsys.settings import TrainSettings
 
 _INTRODUCTION = """\
@@ -32,6 +34,16 @@ class MatchSettings(_Strict):
 class ListSettings(_Strict):
     near_identical: int = Field(default=2, ge=0)
     """The most near-identical items on one list. 0 is any number."""
+
+
+class UpdateSettings(_Strict):
+    key: tuple[str, ...] = ()
+    """The columns that tell an item from one day's file to the next, where there is no id."""
+
+    @field_validator("key", mode="before")
+    @classmethod
+    def _one_or_several(cls, key: object) -> object:
+        return (key,) if isinstance(key, str) else key
 
 
 class Files(_Strict):
@@ -56,25 +68,34 @@ class Guesses(_Strict):
 
 
 class Config(Guesses):
+    guessed: str = ""
+    """Digests of the entries that a build wrote. Being in the file, they are never out of step."""
     files: Files = Files()
+    tables: dict[TableKind, TableSettings] = {}
+    update: UpdateSettings = UpdateSettings()
     rdf: RdfSettings = RdfSettings()
     endpoint: EndpointSettings = EndpointSettings()
     lists: ListSettings = ListSettings()
     match: MatchSettings = MatchSettings()
     train: TrainSettings = TrainSettings()
 
-    def edits(self, guessed: Guesses) -> Guesses:
-        """What differs from the last build's guesses, and so is the user's."""
+    def edits(self) -> Guesses:
+        """The entries that are not as a build wrote them, and so are the user's."""
+        guessed = set(self.guessed.split())
         columns = {
-            section: {
-                name: column
-                for name, column in entries.items()
-                if column != guessed.columns.get(section, {}).get(name)
-            }
+            section: {n: c for n, c in entries.items() if _digest(section, n, c) not in guessed}
             for section, entries in self.columns.items()
         }
-        ontology = None if self.ontology == guessed.ontology else self.ontology
-        return Guesses(ontology=ontology, columns=columns)
+        return Guesses(
+            ontology=None if _digest(self.ontology) in guessed else self.ontology, columns=columns
+        )
+
+
+def _digest(*parts: str | Column | None) -> str:
+    plain = [
+        part.model_dump(exclude_none=True) if isinstance(part, Column) else part for part in parts
+    ]
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:6]
 
 
 def read_config(path: Path) -> Config:
@@ -97,6 +118,8 @@ def _mistake(error: Mapping[str, Any]) -> str:
     table = (
         Column
         if place[0] == "columns"
+        else TableSettings
+        if place[0] == "tables"
         else Config.model_fields[place[0]].annotation
         if place[1:]
         else Config
@@ -120,6 +143,11 @@ def updated_text(path: Path, guesses: Guesses, edits: Guesses, files: Mapping[st
     document: Any = tomlkit.parse(_text(path))
     if guesses.ontology:
         document["ontology"] = guesses.ontology
+    digests = [
+        _digest(s, n, c) for s, entries in guesses.columns.items() for n, c in entries.items()
+    ]
+    document["guessed"] = " ".join([_digest(guesses.ontology), *digests])
+    document.item("guessed").comment("how a build tells its own entries from yours")
     _synchronise(document.setdefault("files", tomlkit.table()), files, keep={})
     sections = document.setdefault("columns", tomlkit.table(is_super_table=True))
     for section in dict.fromkeys([*sections, *guesses.columns]):

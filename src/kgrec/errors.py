@@ -7,6 +7,10 @@ class KgrecError(Exception):
     """A mistake that the user can mend. Its message names the place and the remedy."""
 
 
+class NeedsConfirmationError(KgrecError):
+    """Nothing was changed, because the change is large enough to be a mistake."""
+
+
 def near_names(typed: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """The known names that `typed` could be a slip for, likeliest first."""
     from rapidfuzz import distance, process

@@ -90,7 +90,7 @@ class Trial:
     def _read(
         self, source: TableSource, judge: Judge, length: int, notes: list[str]
     ) -> tuple[str, Positions]:
-        name, rows = read_lists(source)
+        name, rows = read_lists(source, self.artefacts.config.tables)
         tested = pl.Series([self.users[user] for user in judge.users])
         items = pl.Series(list(self.artefacts.snapshot.catalogue.items))
         rows = rows.with_columns(
@@ -146,7 +146,7 @@ def trial_on_file(artefacts: Artefacts, source: TableSource) -> Trial:
     if not snapshot.interactions.positive.any():
         raise KgrecError("There is no log to learn from. Build the project with --interactions.")
     reading = Reading(artefacts.config.columns, str(artefacts.folder.settings_file))
-    table = read_table(source, "test", reading.problems)
+    table = read_table(source, "test", reading.problems, artefacts.config.tables)
     ids = pl.Series(list(snapshot.catalogue.items))
     rows = read_log(find_log_columns(table, reading, ids, None), ids, reading)
     users = [

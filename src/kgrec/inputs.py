@@ -9,7 +9,6 @@ from typing import Any
 import polars as pl
 
 from kgrec.config import Config, Files
-from kgrec.errors import KgrecError
 from kgrec.kg.linked.source import LinkedSource
 from kgrec.kg.rdf.reader import read_rdf
 from kgrec.kg.tables.reader import TableSource, read_text
@@ -27,23 +26,22 @@ class Inputs:
     rules: tuple[Any, ...] = ()
     endpoint: str | None = None
 
+    @property
+    def has_data(self) -> bool:
+        return bool(self.tables or self.rdf or self.endpoint)
+
     def or_remembered(self, files: Files, start: Path) -> "Inputs":
         """With no data given, the last build's; and its ontologies and rules, unless given."""
-        if self.tables or self.rdf or self.endpoint:
+        if self.has_data:
             return self
         paths = files.model_dump(exclude={*_LISTS, "endpoint"}, exclude_none=True)
         lists = {
             name: getattr(self, name) or tuple(start / p for p in getattr(files, name))
             for name in _LISTS
         }
-        inputs = replace(
+        return replace(
             self, tables={k: start / p for k, p in paths.items()}, endpoint=files.endpoint, **lists
         )
-        if not (inputs.tables or inputs.rdf or inputs.endpoint or inputs.ontology):
-            raise KgrecError(
-                "There is nothing to build from. Give --items, --interactions or --rdf."
-            )
-        return inputs
 
     def to_remember(self, start: Path) -> dict[str, Any]:
         sources = [*self.tables.values(), *self.rdf, *self.ontology, *self.rules]

@@ -19,6 +19,7 @@ from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.ingest.lists import item_ids, read_whole_table
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.reader import TableSource
+from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.match.matcher import Matcher, MatchMode
 from kgrec.progress import SILENT, ProgressBars
 from kgrec.templates.results import Recommendations
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from kgrec.kg.rdf.reader import RdfSource
     from kgrec.templates.build_report import BuildReport
     from kgrec.templates.findings import CheckReport, ShownProof
+    from kgrec.templates.update_report import UpdateReport
 
 File = str | PathLike[str]
 Id = str | int
@@ -73,19 +75,35 @@ class Project(GraphApi):
         `rules` are files that each hold a SPARQL CONSTRUCT query. Given no data, it reads the
         last build's again.
         """
-        from kgrec.building import build_project
         from kgrec.inputs import Inputs
+        from kgrec.updating import build_project
 
-        tables = {
-            "items": items,
-            "interactions": interactions,
-            "wishes": wishes,
-            "facts": facts,
-            "users": users,
-        }
-        given = {kind: table for kind, table in tables.items() if table is not None}
+        given = _given(
+            items=items, interactions=interactions, wishes=wishes, facts=facts, users=users
+        )
         inputs = Inputs(given, _as_tuple(rdf), _as_tuple(ontology), _as_tuple(rules), endpoint)
         return build_project(self._folder, inputs, self._progress)
+
+    def update(
+        self,
+        *,
+        items: "TableSource | None" = None,
+        facts: "TableSource | None" = None,
+        interactions: "TableSource | None" = None,
+        wishes: "TableSource | None" = None,
+        rdf: "RdfSource | Sequence[RdfSource]" = (),
+        yes: bool = False,
+    ) -> "UpdateReport":
+        """Take in today's data without retraining.
+
+        Items, facts and RDF replace the current ones, interactions are added, and wishes replace
+        those of the users named. Removing most of the catalogue needs `yes`.
+        """
+        from kgrec.inputs import Inputs
+        from kgrec.updating import update_project
+
+        tables = _given(items=items, facts=facts, interactions=interactions, wishes=wishes)
+        return update_project(self._folder, Inputs(tables, _as_tuple(rdf)), yes, self._progress)
 
     def train(self, model: str = "default") -> TrainReport:
         """Train a model, unless the same one is stored, and use it from now on."""
@@ -93,7 +111,7 @@ class Project(GraphApi):
         artefacts, _ = self._open()
         if not artefacts.snapshot.interactions.positive.any():
             return TrainReport("match", {}, ("There are no positive interactions to learn from.",))
-        scorer = artefacts.model(model)
+        scorer = artefacts.model(model, fresh=True)
         with self._folder.writing():
             self._folder.switch_to(replace(self._folder.require_state(), model=model))
         return TrainReport(model, scorer.importance(), scorer.notes)
@@ -121,7 +139,8 @@ class Project(GraphApi):
         """
         engine = self._engine(match, model)
         person = engine.person(_id(user), _request(wish, require, liked))
-        return next(engine.recommend([person], n, _among(engine, candidates), explain))
+        among = _among(engine, candidates, self._open()[0].config.tables)
+        return next(engine.recommend([person], n, among, explain))
 
     def recommend_all(
         self,
@@ -136,7 +155,8 @@ class Project(GraphApi):
     ) -> Iterator[Recommendations]:
         """What `recommend` gives each user, made in batches as it is read."""
         engine = self._engine(match, model)
-        request, among = _request(wish, require, ()), _among(engine, candidates)
+        request = _request(wish, require, ())
+        among = _among(engine, candidates, self._open()[0].config.tables)
         users = list(engine.snapshot.users)
         if not users:
             raise KgrecError("The project has no users. Build it with --interactions or --wishes.")
@@ -202,10 +222,11 @@ class Project(GraphApi):
         return check(self._open()[0].snapshot)
 
     def _open(self) -> tuple[Artefacts, dict[tuple[str, str], Engine]]:
-        """The current snapshot and settings, read again only when either has changed."""
+        """The current snapshot and settings, read again only when they or the models change."""
         settings = self._folder.settings_file
         name = self._folder.require_state().snapshot
-        version = name, settings.read_bytes() if settings.is_file() else b""
+        models = sorted(self._folder.entry("models", "").glob("*"))
+        version = name, settings.read_bytes() if settings.is_file() else b"", models
         if self._opened is None or self._opened[0] != version:
             snapshot = Snapshot(self._folder.entry("snapshots", name))
             artefacts = Artefacts(self._folder, snapshot, read_config(settings), self._progress)
@@ -227,6 +248,10 @@ class Project(GraphApi):
         return engines[match, model]
 
 
+def _given(**tables: "TableSource | None") -> dict[str, TableSource]:
+    return {kind: table for kind, table in tables.items() if table is not None}
+
+
 def _as_tuple(sources: Any) -> tuple[Any, ...]:
     return tuple(sources) if isinstance(sources, list | tuple) else (sources,)
 
@@ -246,7 +271,9 @@ def _request(wish: Expressions, require: Expressions, liked: Id | Iterable[Id]) 
     return Request(_several(wish), _several(require), _several(liked))
 
 
-def _among(engine: Engine, candidates: "TableSource | Iterable[Id] | None") -> Mask | None:
+def _among(
+    engine: Engine, candidates: "TableSource | Iterable[Id] | None", settings: SettingsByKind
+) -> Mask | None:
     if candidates is None:
         return None
     items = engine.snapshot.catalogue.items
@@ -254,7 +281,7 @@ def _among(engine: Engine, candidates: "TableSource | Iterable[Id] | None") -> M
     if not (isinstance(candidates, str | PathLike) or hasattr(candidates, "columns")):
         among[[items.position(id_) for id_ in _several(candidates)]] = True
         return among
-    table = read_whole_table(cast("TableSource", candidates), "candidates")
+    table = read_whole_table(cast("TableSource", candidates), "candidates", settings)
     for id_, line in zip(item_ids(table), table.lines, strict=True):
         try:
             among[items.position(id_)] = True

@@ -187,3 +187,103 @@ def test_public_ontologies(outside_data, tmp_path, data, ontology, wish):
     first = project.recommend(require=wish)[0]
     assert first.explanation.reasons[0].kind == "rule"
     assert project.prove(first.item_id, "a", wish).derivation.triple[0] == f"<{first.item_id}>"
+
+
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        (
+            "schema:price 900 ; schema:priceSpecification "
+            "[ a schema:DeliveryChargeSpecification ; schema:price 15 ]",
+            900,
+        ),
+        (
+            "schema:priceSpecification [ schema:price 19 ; schema:referenceQuantity "
+            "[ schema:value 1 ; schema:unitCode 'MON' ] ]",
+            None,
+        ),
+        (
+            "schema:priceSpecification [ schema:price 19 ; schema:referenceQuantity "
+            "[ schema:value 1 ] ]",
+            19,
+        ),
+        (
+            "schema:priceSpecification [ schema:price 200 ; "
+            "schema:priceComponentType schema:Downpayment ]",
+            None,
+        ),
+        ("schema:lowPrice 300 ; schema:highPrice 3000", None),
+        ("schema:priceCurrency 'GBP' ; schema:priceSpecification [ schema:price 490 ]", None),
+    ],
+)
+def test_only_a_sale_price_in_the_catalogues_currency_counts(build_linked, offer, price):
+    plain = "a schema:Product ; schema:offers [ schema:price 5 ; schema:priceCurrency 'USD' ]"
+    project = build_linked(
+        rdf=f"ex:a a schema:Product ; schema:offers [ {offer} ] . ex:b {plain} . ex:c {plain} ."
+    )
+    assert values(project, "price")[EX + "a"] == price
+
+
+def test_units_nearby_go_only_to_what_they_can_measure(build_linked):
+    project = build_linked(
+        rdf="""
+        ex:a a schema:Car ; ex:price 950 ; ex:currency "GBP" ; ex:mileage 40000 ; ex:unit "mi" .
+        ex:b a schema:Car ; ex:mileage "50000"^^<http://dbpedia.org/datatype/kilometre> .
+        ex:c a schema:Car ; ex:mileage "10"^^<http://dbpedia.org/datatype/mile> .
+        """
+    )
+    assert "It costs £950" in project.explain("a", wish="price<=1000")[0].explanation.text
+    assert ids(project.recommend(require="low mileage")) == [EX + "c"]
+    assert (
+        "is about 31,068.56 mi" in project.explain("b", wish="mileage<=50000km")[0].explanation.text
+    )
+
+
+def test_what_is_not_on_offer_is_not_listed(build_linked):
+    project = build_linked(
+        rdf="""
+        ex:a a schema:Car ; schema:isSimilarTo [ a schema:Car ; schema:name "Only mentioned" ] ;
+            schema:offers [ schema:availability schema:InStock ] .
+        ex:b a schema:Car ; schema:offers [ schema:availability "https://schema.org/SoldOut" ] .
+        ex:mat a schema:Product .
+        """
+    )
+    assert ids(project.recommend()) == [EX + "a"]
+    assert [found.first_value for found in project.report.problems] == [EX + "mat"]
+
+
+def test_verdicts_scales_and_lost_interactions(build_linked):
+    people = """
+    ex:b1 schema:review [ schema:author ex:u ;
+        schema:reviewRating [ schema:ratingValue 5 ; schema:bestRating 100 ] ] .
+    [] a schema:ReturnAction ; schema:agent ex:u ; schema:object ex:b2 .
+    [] a schema:SellAction ; schema:agent ex:u ; schema:object ex:b3 .
+    ex:u ex:likes ex:missing .
+    """
+    project = build_linked(rdf=BOOKS + people)
+    assert history(project, "u") == [("b1", False), ("b2", False)]
+    assert sorted(found.count for found in project.report.problems) == [1, 1]
+
+
+def test_no_attribute_names_a_user_and_namesakes_stay_apart(build_linked):
+    project = build_linked(
+        rdf="""
+        ex:alice rdfs:label "Alice Smith" . ex:j1 rdfs:label "John" . ex:j2 rdfs:label "John" .
+        ex:a a ex:Book ; ex:likedBy ex:alice, ex:bob ; ex:writer ex:j1 .
+        ex:b a ex:Book ; ex:likedBy ex:alice ; ex:writer ex:j2 .
+        """
+    )
+    assert "Alice" not in json.dumps(project.recommend("bob").to_dict())
+    assert list(values(project, "writer").values()) == ["John (j1)", "John (j2)"]
+
+
+def test_rdf_beside_a_table_may_hold_only_the_log(build_linked):
+    project = build_linked(items="id,price\nc1,5\nc2,6\n", rdf="ex:alice ex:likes ex:c2 .")
+    assert history(project, "alice") == [("c2", True)]
+
+
+def test_a_log_may_use_any_of_an_items_names(build_linked):
+    project = build_linked(
+        rdf=BOOKS + "ex:z owl:sameAs ex:b1 .", interactions="user_id,item_id\nu,z\nu,b2\n"
+    )
+    assert history(project, "u") == [("b1", True), ("b2", True)]

@@ -136,3 +136,43 @@ def test_the_guides_examples(build_linked):
     assert ids(project.recommend(require="cheap-diesel")) == ["galaxy"]
     assert set(ids(project.recommend(require="bargain"))) == {"golf", "juke"}
     assert project.prove("tesla", "a", "eco-friendly").sentence in guide
+
+
+def test_a_domain_holds_only_for_items_with_a_value(build_linked):
+    project = build_linked(
+        items="id,battery_range\nleaf,270\ngolf,\n",
+        ontology="""ex:batteryRange rdfs:domain ex:BatteryCar .
+        ex:Tourer owl:equivalentClass [ owl:onProperty ex:batteryRange ; owl:hasValue 900 ] .""",
+    )
+    assert ids(project.recommend(require="battery car")) == ["leaf"]
+    assert "No item is in these classes of yours: tourer." in project.report.notes
+
+
+def test_a_rule_in_a_users_own_terms_shows_its_working(build_linked):
+    rule = """PREFIX ex: <http://example.org/> CONSTRUCT { ?car a ex:Worn } WHERE {
+        ?car vehicle:mileage ?far ; ex:seats ?n ; ex:fuel "Diesel" FILTER (?far / ?n > 10000) }"""
+    project = build_linked(
+        items="id,fuel,seats,miles\na,diesel,5,40000\nb,petrol,5,40000\n", rules=rule
+    )
+    (item,) = project.recommend(require="worn")
+    for part in (
+        "It is classed as worn",
+        "is 64373.76 km",
+        "64373.76 / 5 = 12874.752",
+        "12874.752 > 10000",
+    ):
+        assert part in item.explanation.text
+
+
+def test_a_proof_withholds_what_would_identify_a_user(build_linked):
+    project = build_linked(
+        items=CARS,
+        interactions="user_id,item_id\nu1,golf\n",
+        users="user_id,email\nu1,someone@example.org\n",
+        rules="""CONSTRUCT { ?car a <http://example.org/Pick> ; <http://example.org/pickedBy> ?u }
+            WHERE { ?u kgrec:interactedWith ?car ; trait:email ?address }""",
+    )
+    shown = json.dumps(project.recommend(wish="pick", liked="juke").to_dict())
+    assert "withheld" in shown
+    assert "someone@" not in shown
+    assert "u1" not in shown

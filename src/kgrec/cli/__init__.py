@@ -19,6 +19,7 @@ app = typer.Typer(
 for command in (
     prepare.demo,
     prepare.build_kg,
+    prepare.update,
     prepare.train,
     ask.recommend,
     ask.explain,

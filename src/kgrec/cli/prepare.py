@@ -1,5 +1,7 @@
-"""The commands that make a project: demo, build-kg and train."""
+"""The commands that make a project: demo, build-kg, update and train."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,7 @@ import typer
 
 import kgrec
 from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, file_option
+from kgrec.errors import NeedsConfirmationError
 
 
 def demo(
@@ -68,6 +71,38 @@ def build_kg(
         endpoint=endpoint,
     )
     typer.echo(report)
+
+
+def update(
+    items: Annotated[
+        Path | None, file_option("All of today's items. Those missing count as sold.")
+    ] = None,
+    facts: Annotated[Path | None, file_option("All of today's facts.")] = None,
+    interactions: Annotated[Path | None, file_option("New rows for the log.")] = None,
+    wishes: Annotated[
+        Path | None, file_option("Replaces the wishes of the users that it names.")
+    ] = None,
+    rdf: Annotated[list[Path] | None, file_option("All of today's RDF. Repeat for more.")] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Go ahead even if most items would go.")
+    ] = False,
+    project: ProjectOption = DEFAULT_PROJECT,
+) -> None:
+    """Take in today's listings, interactions or wishes, without retraining."""
+    run = partial(
+        kgrec.Project(project).update,
+        items=items,
+        facts=facts,
+        interactions=interactions,
+        wishes=wishes,
+        rdf=rdf or (),
+    )
+    try:
+        typer.echo(run(yes=yes))
+    except NeedsConfirmationError as error:
+        if not (sys.stdin.isatty() and typer.confirm(f"{error} Go ahead?", err=True)):
+            raise
+        typer.echo(run(yes=True))
 
 
 def train(

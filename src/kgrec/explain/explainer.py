@@ -12,6 +12,7 @@ from kgrec.explain.explanation import (
     Driver,
     Explanation,
     Reason,
+    Unavailable,
     Voice,
     WishMet,
 )
@@ -52,6 +53,8 @@ class Explainer:
             links = similar[place], peers[place], self._links.popularity(item)
             reasons += chooser.from_history(matches, drivers, links, len(reasons))
             reasons += chooser.downsides(matches, item, reasons)
+            if not self._snapshot.catalogue.on_offer[item]:
+                reasons.insert(0, Unavailable())
             explanations.append(
                 Explanation(overall, matches, scores.baseline, drivers, tuple(reasons), voice)
             )

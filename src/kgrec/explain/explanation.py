@@ -82,7 +82,8 @@ class WishMet(Reason):
 class ClassMet(Reason):
     kind = "rule"
     match: AttributeMatch
-    derivation: Derivation
+    derivation: Derivation | None
+    """None for an item that has left the graph."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,12 @@ class MainDriver(Reason):
 
     kind = "driver"
     driver: Driver
+
+
+@dataclass(frozen=True)
+class Unavailable(Reason):
+    kind = "unavailable"
+    is_downside = True
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class Links:
 
     @cached_property
     def _sorted_popularity(self) -> Positions:
-        return np.sort(self._interactions.popularity)
+        return np.sort(self._interactions.popularity[self._catalogue.on_offer])
 
     def similar_items(self, person: Person, items: Positions) -> list[SimilarItem | None]:
         recent = _recent(person)
@@ -108,7 +108,9 @@ class Links:
 
     def popularity(self, item: int) -> Popular | None:
         count = int(self._interactions.popularity[item])
-        ahead_of = int(self._sorted_popularity.searchsorted(count)) / len(self._catalogue)
+        ahead_of = int(self._sorted_popularity.searchsorted(count)) / max(
+            len(self._sorted_popularity), 1
+        )
         return (
             Popular(count, ahead_of)
             if count >= LEAST_PEOPLE and ahead_of >= _POPULAR_SHARE

@@ -7,33 +7,33 @@ from urllib.parse import unquote
 import polars as pl
 
 from kgrec.errors import KgrecError
+from kgrec.kg.ingest.availability import read_availability
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
-from kgrec.kg.ingest.dataset import Dataset
+from kgrec.kg.ingest.dataset import USER_SCHEMA, Dataset, Earlier
 from kgrec.kg.ingest.guessing import Plan, plan_columns
 from kgrec.kg.ingest.items import ItemRows, guess_title, read_fact_rows, read_item_rows, split_facts
-from kgrec.kg.ingest.log import LOG_SCHEMA, LogColumns, find_log_columns, read_log
-from kgrec.kg.ingest.people import USER_FACT_SCHEMA, WISH_SCHEMA, read_user_facts, read_wishes
+from kgrec.kg.ingest.log import LogColumns, find_log_columns
 from kgrec.kg.ingest.recognition import choose_ontology
 from kgrec.kg.ingest.values import AttributeValues, read_values
 from kgrec.kg.linked.aliases import property_aliases
-from kgrec.kg.linked.data import looked_up
 from kgrec.kg.linked.items import FoundItems, find_items, item_class_and_aliases, link_items
 from kgrec.kg.linked.people import People, find_people
 from kgrec.kg.linked.properties import TITLE, property_cells
 from kgrec.kg.linked.source import LinkedSource
+from kgrec.kg.population import Population
 from kgrec.kg.tables.table import Table, map_distinct
-from kgrec.kg.triples import nodes
-from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import built_in
 from kgrec.ontology.names import name_key
 from kgrec.ontology.terms import TRIPLE_SCHEMA, expand, local_name
 
-_USERS_SCHEMA = {"id": pl.String, "node": pl.String}
-
 
 def read_dataset(
-    tables: Mapping[str, Table], source: LinkedSource, ontology_name: str | None, reading: Reading
+    tables: Mapping[str, Table],
+    source: LinkedSource,
+    ontology_name: str | None,
+    reading: Reading,
+    earlier: Earlier,
 ) -> Dataset:
     """`tables` has any of items, facts, interactions, wishes and users."""
     facts = read_fact_rows(tables["facts"], reading) if "facts" in tables else None
@@ -45,50 +45,65 @@ def read_dataset(
         )
     log_columns = None
     if log_table:
-        known = (rows.ids, rows.id_column) if rows else (None, None)
+        known = (earlier.with_new(rows.ids), rows.id_column) if rows else (None, None)
         log_columns = find_log_columns(log_table, reading, *known)
-    items = _find_items(rows, log_columns, facts, source)
+    items = _find_items(rows, log_columns, facts, source, earlier, reading)
 
     sources, other_facts = list(rows.sources if rows else ()), pl.DataFrame(schema=TRIPLE_SCHEMA)
     if facts:
         fact_sources, other_facts = split_facts(facts, items.ids, reading)
         sources += fact_sources
-    people = People(None, None, pl.DataFrame(schema=_USERS_SCHEMA))
+    people = People(None, None, pl.DataFrame(schema=USER_SCHEMA), items.ids.clear())
     if items.nodes.count():
-        sources += property_cells(source.inferred, items.nodes, source.own)
-        reading.record(
-            "properties", TITLE, reading.edit("properties", TITLE).filled_from(Column(role="title"))
-        )
-        people = find_people(source.inferred, items.ids, items.nodes, source.settings)
-        if not ontology_name and len(
-            source.inferred.members(item_class_and_aliases(built_in("vehicle")))
-        ):
-            ontology_name = "vehicle"
-    sources = _joined_by_name(sources)
+        data, names = source.inferred, items.names(source.inferred)
+        people = find_people(data, names, source.settings, reading.problems)
+        sources += property_cells(data, items.nodes, people.terms, source.own, reading.problems)
+        title = reading.edit("properties", TITLE).filled_from(Column(role="title"))
+        reading.record("properties", TITLE, title)
+        log_columns = log_columns and _by_own_ids(log_columns, names, items.ids)
+        vehicles = data.members(item_class_and_aliases(built_in("vehicle")))
+        if items.nodes.drop_nulls().is_in(vehicles.implode()).all():
+            ontology_name = ontology_name or "vehicle"
+    available, sources = read_availability(_joined_by_name(sources), len(items.ids), reading)
     ontology = source.extend(built_in(ontology_name) if ontology_name else choose_ontology(sources))
     guess_title(sources, ontology, reading)
     plans = plan_columns(sources, ontology, reading)
     if rows:
         reading.ignore_rest(tables["items"], "items")
     attributes = read_values(plans, ontology, reading)
-    log, wishes, user_facts, users = _read_people(
-        tables, log_columns, people, items.ids, [v.attribute for v in attributes], reading
+    if earlier.has_read_rdf:
+        people = replace(people, log=None, wishes=None)
+    log, wishes, user_facts, users = Population(tables, log_columns, people, earlier, reading).read(
+        earlier.with_new(items.ids), [values.attribute for values in attributes]
     )
     return Dataset(
         ontology=ontology,
         source=source,
         ids=items.ids,
         titles=_titles(items, plans, attributes),
+        available=available,
         described_as=items.nodes,
         item_class=items.item_class,
         attributes=attributes,
-        aliases=property_aliases(source, ontology, attributes),
+        aliases=property_aliases(source, ontology, attributes, items.nodes),
         other_facts=other_facts,
         users=users,
         log=log,
         wishes=wishes,
         user_facts=user_facts,
+        earlier=earlier,
     )
+
+
+def _by_own_ids(log: LogColumns, names: pl.DataFrame, ids: pl.Series) -> LogColumns:
+    """A log may call an item by any of its owl:sameAs names."""
+    if len(names) <= len(ids):
+        return log
+    iris = names["node"].str.strip_chars("<>")
+    others = dict(zip([*iris, *map(local_name, iris)], [*names["id"]] * 2, strict=True))
+    logged = log.table.cells[log.item]
+    own = logged.zip_with(logged.is_in(ids.implode()), logged.replace(others))
+    return replace(log, table=replace(log.table, cells=log.table.cells.with_columns(own)))
 
 
 def _joined_by_name(sources: list[Cells]) -> list[Cells]:
@@ -112,13 +127,24 @@ def _joined_by_name(sources: list[Cells]) -> list[Cells]:
 
 
 def _find_items(
-    rows: ItemRows | None, log: LogColumns | None, facts: Table | None, source: LinkedSource
+    rows: ItemRows | None,
+    log: LogColumns | None,
+    facts: Table | None,
+    source: LinkedSource,
+    earlier: Earlier,
+    reading: Reading,
 ) -> FoundItems:
     logged = log.table.cells[log.item] if log else None
+    if len(earlier.log):
+        before = earlier.ids.gather(earlier.log["item"].unique())
+        logged = before if logged is None else pl.concat([before, logged])
     # An ontology on its own may hold individuals, and then they are the catalogue.
-    has_data = len(source.data) or (len(source.ontology) and not (rows or log or facts))
+    was_described = not earlier.nodes.str.starts_with("<urn:kgrec:item:").all()
+    has_data = len(source.data) or (
+        len(source.ontology) and not (rows or facts) and (logged is None or was_described)
+    )
     if has_data and not rows:
-        return find_items(source.inferred, source.own, source.settings, logged)
+        return find_items(source.inferred, source.own, source.settings, logged, reading.problems)
     ids = rows.ids if rows else _implied_ids(logged, facts)
     if has_data:
         found = link_items(source.inferred, ids, source.settings)
@@ -127,43 +153,6 @@ def _find_items(
     named = source.settings.item_class
     nowhere = pl.repeat(None, len(ids), dtype=pl.String, eager=True)
     return FoundItems(ids, nowhere, expand(named, source.prefixes) if named else None)
-
-
-def _read_people(
-    tables: Mapping[str, Table],
-    log: LogColumns | None,
-    people: People,
-    ids: pl.Series,
-    attributes: list[AttributeDefinition],
-    reading: Reading,
-) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The log, the wishes, the facts about users, and the users."""
-    logs, wishes = [pl.DataFrame(schema=LOG_SCHEMA)], [pl.DataFrame(schema=WISH_SCHEMA)]
-    facts = (
-        read_user_facts(tables["users"], reading)
-        if "users" in tables
-        else pl.DataFrame(schema=USER_FACT_SCHEMA)
-    )
-    logs += [read_log(log, ids, reading)] if log else []
-    wishes += [read_wishes(tables["wishes"], attributes, reading)] if "wishes" in tables else []
-    in_tables = pl.concat([part["user"] for part in (*logs, *wishes, facts)]).unique()
-    # A table may call a user by the last part of their IRI.
-    short = map_distinct(people.users["id"], lambda id_: unquote(local_name(id_)))
-    is_short = short.is_in(in_tables.implode()) & short.is_unique()
-    renamed = dict(zip(people.users["id"].filter(is_short), short.filter(is_short), strict=True))
-    linked = reading if not log else replace(reading, edits={}, understood={})
-    if people.log:
-        found = read_log(find_log_columns(people.log, linked, ids, None), ids, linked)
-        logs.insert(0, found.with_columns(pl.col("user").replace(renamed)))
-    if people.wishes:
-        found = read_wishes(people.wishes, attributes, replace(reading, edits={}, understood={}))
-        wishes.append(found.with_columns(pl.col("user").replace(renamed)))
-    known = people.users.with_columns(pl.col("id").replace(renamed))
-    user_ids = pl.concat([in_tables, known["id"]]).unique().sort()
-    user_nodes = looked_up(user_ids, known["id"], known["node"]).fill_null(nodes("user", user_ids))
-    rows = pl.concat(logs).sort("time", maintain_order=True).unique(["user", "item"], keep="last")
-    users = pl.DataFrame({"id": user_ids, "node": user_nodes})
-    return rows, pl.concat(wishes), facts, users
 
 
 def _implied_ids(logged: pl.Series | None, facts: Table | None) -> pl.Series:

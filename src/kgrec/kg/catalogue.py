@@ -1,7 +1,7 @@
 """The items' subgraphs as arrays, which is what ranking and explaining read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -39,6 +39,7 @@ class NumberAttribute(Attribute):
     """From each spelling of a compatible unit, the factor that gives `unit`."""
     graph_factor: float = 1.0
     """`values` times this are the graph's figures, which are in the ontology's unit."""
+    graph_unit: str | None = None
     is_money: bool = False
     better: Literal["lower", "higher"] | None = None
     is_year: bool = False
@@ -46,15 +47,19 @@ class NumberAttribute(Attribute):
     """Never given to three decimals, so that 12.500 is 12500."""
     limit_names: tuple[str, ...] = ()
     """Words, such as "budget", that name an upper limit on it."""
+    available: Mask | None = None
+    """The items that its statistics are about. None is all."""
 
     @cached_property
     def sorted_values(self) -> Floats:
-        return np.sort(self.values[~np.isnan(self.values)])
+        known = ~np.isnan(self.values)
+        on_offer = known if self.available is None else known & self.available
+        return np.sort(self.values[on_offer if on_offer.any() else known])
 
     @cached_property
     def spread(self) -> float:
         """Half the range of the middle 80%, which an absurd figure can't move."""
-        low, high = np.quantile(self.sorted_values, (0.1, 0.9))
+        low, high = np.quantile(self.sorted_values if len(self.sorted_values) else 0, (0.1, 0.9))
         return float(high - low) / 2
 
     @cached_property
@@ -158,6 +163,8 @@ class Catalogue:
     categories: tuple[CategoryAttribute, ...] = ()
     texts: tuple[TextAttribute, ...] = ()
     classes: tuple[ItemClass, ...] = ()
+    available: Mask | None = None
+    """False for an item that is sold or otherwise gone. None is all."""
     noun: str = "item"
     negations: frozenset[str] = frozenset()
     """Words that deny what follows them in a text."""
@@ -167,6 +174,14 @@ class Catalogue:
         title = TextAttribute(name="title", label="title", texts=self.titles)
         everything = (*self.numbers, *self.categories, *self.classes, *self.texts, title)
         return {attribute.name: attribute for attribute in everything}
+
+    @cached_property
+    def on_offer(self) -> Mask:
+        return np.ones(len(self), bool) if self.available is None else self.available
+
+    def with_availability(self, available: Mask) -> "Catalogue":
+        numbers = tuple(replace(attribute, available=available) for attribute in self.numbers)
+        return replace(self, available=available, numbers=numbers)
 
     def __len__(self) -> int:
         return len(self.items)

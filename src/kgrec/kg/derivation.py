@@ -1,5 +1,6 @@
 """A proof about an item, with the catalogue's own names and units in place of RDF terms."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -8,7 +9,7 @@ from urllib.parse import unquote
 from kgrec.kg.catalogue import Attribute, ItemClass, NumberAttribute
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.quantities import tidy
-from kgrec.ontology.names import name_words, with_article
+from kgrec.ontology.names import class_phrase, name_words
 from kgrec.ontology.rules.values import number_of
 from kgrec.ontology.terms import KGREC, RDF, RDFS, Triple, lexical_form, literal, local_name
 
@@ -72,11 +73,11 @@ class Deriver:
     def _titles(self) -> dict[str, str]:
         return dict(zip(self._catalogue.nodes, self._catalogue.titles, strict=True))
 
-    def membership(self, item: int, item_class: ItemClass) -> Derivation:
+    def membership(self, item: int, item_class: ItemClass) -> Derivation | None:
+        """None for an item that an update has taken out of the graph."""
         node = self._catalogue.nodes[item]
         proof = self._snapshot.closure.proof((node, RDF.type, item_class.node))
-        assert proof is not None, "the catalogue's classes come from the same graph"
-        return self._derive(proof, node, ())
+        return self._derive(proof, node, ()) if proof else None
 
     def derive(self, proof: "Proof", tests: tuple["Condition", ...] = ()) -> Derivation:
         """With every subject named. `tests` are those that the step above made on it."""
@@ -111,23 +112,36 @@ class Deriver:
                 for test in tests
                 if test.value == object_ and test.limit and not test.result
             ),
-            calculations=tuple(
-                " ".join(
-                    lexical_form(t) if t[0] == '"' else t
-                    for t in filter(None, (c.value, c.operator, c.limit, "=", c.result))
-                )
-                for c in proof.conditions
-                if c.result
-            ),
+            calculations=tuple(self._calculations(proof)),
             is_obvious=is_universal or (link == "kind" and subject == object_),
         )
+
+    def _calculations(self, proof: "Proof") -> Iterator[str]:
+        """With the tests on their results, and any figure that the rule had in another unit."""
+        results = {step.result for step in proof.conditions if step.result}
+        used = {
+            term for step in proof.conditions if step.result for term in (step.value, step.limit)
+        }
+        for _, predicate, value in (premise.triple for premise in proof.premises):
+            attribute = self._attributes.get(predicate)
+            if (
+                value in used
+                and isinstance(attribute, NumberAttribute)
+                and attribute.graph_factor != 1
+            ):
+                yield f"that {attribute.label} is {lexical_form(value)} {attribute.graph_unit}"
+        for step in proof.conditions:
+            if step.result or not results.isdisjoint((step.value, step.limit)):
+                parts = step.value, step.operator, step.limit, step.result and "=", step.result
+                yield " ".join(lexical_form(p) if p[0] == '"' else p for p in parts if p)
 
     def _anonymous(self, triple: Triple) -> Triple:
         """A rule may read the log, but a buyer's explanation never names another user."""
         subject, predicate, object_ = triple
         is_personal = (term in self._users or term.startswith(_INTERACTION) for term in triple[::2])
         hides_subject, hides_object = is_personal
-        if hides_subject and predicate in (KGREC.id, RDFS.label):
+        is_telling = object_[0] == '"' and number_of(object_) is None
+        if hides_subject and (is_telling or predicate == KGREC.id):
             object_ = literal("withheld")
         return (
             _SOMEONE if hides_subject else subject,
@@ -143,7 +157,7 @@ class Deriver:
         if node in self._attributes:
             return self._attributes[node]
         label = self._snapshot.labels.get(node) or " ".join(name_words(unquote(local_name(node))))
-        wording = None if link == "property" else f"is {with_article(label)}"
+        wording = None if link == "property" else f"is {class_phrase(node, label)}"
         return Attribute(name=label, label=label, node=node, wording=wording)
 
     def name(self, node: str) -> str:

@@ -13,14 +13,14 @@ from kgrec.kg.tables.table import map_distinct
 from kgrec.kg.triples import literals, nodes, number_literals, triples
 from kgrec.ontology.domain import built_in
 from kgrec.ontology.names import name_key, name_words, value_key
-from kgrec.ontology.terms import KGREC, RDF, RDFS, literal, local_name, triple_table
+from kgrec.ontology.terms import KGREC, RDF, RDFS, literal, triple_table
 
 
 def stated_triples(dataset: Dataset) -> pl.DataFrame:
     ontology = triple_table(built_in(dataset.ontology.name).index.triples)
     parts = [ontology, _given_triples(dataset), *_item_triples(dataset), *_user_triples(dataset)]
     if _rules_read_the_log(dataset):
-        parts.append(log_triples(dataset.interactions, dataset.users["node"], dataset.nodes))
+        parts.append(log_triples(dataset.interactions, dataset.users["node"], dataset.all_nodes))
     return pl.concat(parts)
 
 
@@ -34,31 +34,26 @@ def _given_triples(dataset: Dataset) -> pl.DataFrame:
     predicate = pl.col("predicate")
     rewritten = predicate.is_in(attributes) & pl.col("subject").is_in(dataset.nodes.implode())
     rewritten |= predicate.is_in(
-        [KGREC.id, KGREC.wishes, KGREC.requires, KGREC.shownIn, *LOG_TERMS]
+        [KGREC.id, KGREC.wishes, KGREC.requires, KGREC.shownIn, KGREC.available, *LOG_TERMS]
     )
     return given.filter(~rewritten, pl.col("object") != KGREC.Interaction)
 
 
 def _rules_read_the_log(dataset: Dataset) -> bool:
-    in_axioms = any(
-        o in LOG_TERMS or s in LOG_TERMS for s, _, o in dataset.source.own.index.triples
-    )
-    names = [f"{mark}{local_name(term)}" for term in LOG_TERMS for mark in ":#"]
-    texts = [" ".join(rule.split()) for rule in dataset.source.rules.values()]
-    return in_axioms or any(
-        f"{name} " in text or f"{name}>" in text for name in names for text in texts
-    )
+    source = dataset.source
+    return any(not LOG_TERMS.isdisjoint(t) for t in (*source.own.index.triples, *source.rule_atoms))
 
 
 def _item_triples(dataset: Dataset) -> Iterator[pl.DataFrame]:
     items = dataset.nodes
     classes = [KGREC.Item, dataset.ontology.item_class]
     if dataset.described_as.is_null().all():
-        classes += class_aliases(dataset.source, dataset.ontology, dataset.aliases)
+        classes += class_aliases(dataset.source, dataset.ontology)
         classes += [dataset.item_class] if dataset.item_class else []
     yield from (triples(items, RDF.type, class_) for class_ in classes)
     yield triples(items, KGREC.id, literals(dataset.ids))
     yield triples(items, RDFS.label, literals(dataset.titles))
+    yield triples(items.filter(~dataset.available), KGREC.available, literal(False))
     value_nodes = _ValueNodes(dataset)
     for values in dataset.attributes:
         subjects, objects = items.gather(values.rows["item"]), _objects(values, value_nodes)
@@ -115,9 +110,19 @@ def _objects(values: AttributeValues, value_nodes: _ValueNodes) -> pl.Series:
     if values.attribute.kind == "text":
         return literals(rows["value"])
     if values.attribute.kind == "number":
-        return number_literals(rows["value"] * graph_factor(values.unit, values.attribute))
+        return number_literals(
+            _converted(rows["value"], graph_factor(values.unit, values.attribute))
+        )
     unknown = rows["value"].set(rows["node"].is_not_null(), None)
     return rows["node"].fill_null(value_nodes.of(unknown, rows["may_be_item"]))
+
+
+def _converted(figures: pl.Series, factor: float) -> pl.Series:
+    """A round figure that came by way of another unit is round again, and so meets its limit."""
+    if factor == 1:
+        return figures
+    exact, short = figures * factor, (figures * factor).round_sig_figs(8)
+    return short.zip_with((short - exact).abs() <= 1e-11 * exact.abs(), exact)
 
 
 def _aliased(
@@ -128,11 +133,15 @@ def _aliased(
     if values.attribute.kind == "number":
         objects = number_literals(cells)
     elif values.attribute.kind == "category":
+        has_their_term = pl.repeat(False, len(cells), eager=True)
         for text, term, is_class in value_aliases(dataset.source, values):
             if is_class:
                 yield triples(objects.filter(cells == text).unique(), RDF.type, term)
+                yield triples(subjects.filter(cells == text), alias, objects.filter(cells == text))
             else:
-                objects = objects.set(cells == text, term)
+                yield triples(subjects.filter(cells == text), alias, term)
+            has_their_term |= cells == text
+        subjects, objects = subjects.filter(~has_their_term), objects.filter(~has_their_term)
     yield triples(subjects, alias, objects)
 
 

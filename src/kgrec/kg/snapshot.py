@@ -1,17 +1,20 @@
 """One build's results: an immutable folder of plain data."""
 
 import hashlib
+import io
 import json
+import mmap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from kgrec.errors import KgrecError
 from kgrec.kg.catalogue import (
     Attribute,
     Catalogue,
@@ -23,10 +26,8 @@ from kgrec.kg.catalogue import (
 )
 from kgrec.kg.interactions import Interactions
 from kgrec.kg.log_triples import log_triples
+from kgrec.kg.reasoning import Closure
 from kgrec.kg.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from kgrec.kg.reasoning import Closure
 
 _GROUPS = {
     "numbers": NumberAttribute,
@@ -34,8 +35,14 @@ _GROUPS = {
     "texts": TextAttribute,
     "classes": ItemClass,
 }
-_ARRAY_FIELDS = "values", "members", "texts"
+_ARRAY_FIELDS = "values", "members", "texts", "available"
 _LOG_COLUMNS = "users", "items", "ratings", "times", "positive"
+
+
+class Stage(NamedTuple):
+    fingerprint: str
+    items: int
+    interactions: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,18 +64,25 @@ class Contents:
     prefixes: Mapping[str, str]
     ontology: pl.DataFrame
     """The triples about classes and properties, without those about the catalogue."""
-    closure: "Closure"
+    closure: Closure
+    lineage: Sequence[Stage] = ()
+    """The snapshots that this one was updated from, newest first. Their models still fit."""
 
 
 def write_snapshot(folder: Path, contents: Contents) -> None:
     catalogue = contents.catalogue
-    columns = {"id": list(catalogue.items), "title": catalogue.titles, "node": catalogue.nodes}
+    columns = {
+        "id": list(catalogue.items),
+        "title": catalogue.titles,
+        "node": catalogue.nodes,
+        "available": catalogue.on_offer,
+    }
     items = pl.DataFrame(columns).with_columns(
         *(pl.Series(f"numbers {a.name}", a.values) for a in catalogue.numbers),
         *(pl.Series(f"classes {a.name}", a.members) for a in catalogue.classes),
         *(pl.Series(f"texts {a.name}", a.texts, pl.String) for a in catalogue.texts),
     )
-    items.write_parquet(folder / "items.parquet")
+    write_table(items, folder / "items.parquet")
     members: dict[str, Any] = {
         f"{part}{n}": getattr(attribute.members, part)
         for n, attribute in enumerate(catalogue.categories)
@@ -76,12 +90,12 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     }
     np.savez(folder / "categories.npz", **members)
     values = {"values": [attribute.values for attribute in catalogue.categories]}
-    pl.DataFrame(values, {"values": pl.List(pl.String)}).write_parquet(folder / "values.parquet")
+    write_table(pl.DataFrame(values, {"values": pl.List(pl.String)}), folder / "values.parquet")
     log = {name: getattr(contents.interactions, name) for name in _LOG_COLUMNS}
-    pl.DataFrame(log).write_parquet(folder / "interactions.parquet")
-    contents.users.write_parquet(folder / "users.parquet")
-    contents.ontology.write_parquet(folder / "ontology.parquet")
-    contents.wishes.write_parquet(folder / "wishes.parquet")
+    write_table(pl.DataFrame(log), folder / "interactions.parquet")
+    write_table(contents.users, folder / "users.parquet")
+    write_table(contents.ontology, folder / "ontology.parquet")
+    write_table(contents.wishes, folder / "wishes.parquet")
     (folder / "graph").mkdir()
     contents.closure.save(folder / "graph")
 
@@ -92,7 +106,10 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     for array in members.values():
         digest.update(array)
     manifest = {
-        "fingerprint": digest.hexdigest(),
+        "stages": [
+            Stage(digest.hexdigest(), len(catalogue), len(contents.interactions)),
+            *contents.lineage,
+        ],
         "noun": catalogue.noun,
         "negations": sorted(catalogue.negations),
         "labels": contents.labels,
@@ -104,18 +121,34 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     (folder / "catalogue.json").write_text(json.dumps(manifest | description, default=vars))
 
 
+def write_table(table: pl.DataFrame, file: Path) -> None:
+    """By way of memory, since polars reports a full disk as a fault in the data."""
+    encoded = io.BytesIO()
+    table.write_parquet(encoded)
+    file.write_bytes(encoded.getbuffer())
+
+
 def _description(attribute: Attribute) -> dict[str, Any]:
     names = (field.name for field in fields(attribute) if field.name not in _ARRAY_FIELDS)
     return {name: getattr(attribute, name) for name in names}
 
 
 class Snapshot:
-    """Reads each part when it is first needed."""
+    """Maps its files at once, so that pruning can't take them away, and reads each when needed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._manifest = json.loads((folder / "catalogue.json").read_text())
-        self.fingerprint: str = self._manifest["fingerprint"]
+        try:
+            self._files = {file.name: _mapped(file) for file in folder.iterdir() if file.is_file()}
+            self._manifest = json.loads(self._files["catalogue.json"][:])
+        except (OSError, ValueError, KeyError) as error:
+            raise KgrecError(
+                f"The snapshot {folder} can't be read ({error}). Build again from your files."
+            ) from None
+        self.closure = Closure.load(folder / "graph")
+        self.stages = [Stage(*stage) for stage in self._manifest["stages"]]
+        """This snapshot's, and then its lineage."""
+        self.fingerprint = self.stages[0].fingerprint
         """Of all that a model learns from."""
         self.labels: dict[str, str] = self._manifest["labels"]
         self.kinds: set[str] = set(self._manifest["kinds"])
@@ -124,7 +157,7 @@ class Snapshot:
         self.prefixes: dict[str, str] = self._manifest["prefixes"]
 
     def _table(self, name: str) -> pl.DataFrame:
-        return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+        return pl.read_parquet(self._files[f"{name}.parquet"][:])
 
     def _described(self, group: str) -> list[dict[str, Any]]:
         return [_with_tuples(description) for description in self._manifest[group]]
@@ -151,12 +184,12 @@ class Snapshot:
             ),
             noun=self._manifest["noun"],
             negations=frozenset(self._manifest["negations"]),
-        )
+        ).with_availability(items["available"].to_numpy())
 
     def _categories(self, item_count: int) -> tuple[CategoryAttribute, ...]:
         labels = self._table("values")["values"].to_list()
         categories = []
-        with np.load(self.folder / "categories.npz") as arrays:
+        with np.load(io.BytesIO(self._files["categories.npz"])) as arrays:
             for n, spec in enumerate(self._described("categories")):
                 indices = arrays[f"indices{n}"]
                 parts = np.ones(len(indices), np.float32), indices, arrays[f"indptr{n}"]
@@ -196,11 +229,10 @@ class Snapshot:
             by_user.setdefault(user, []).append((expression, required))
         return by_user
 
-    @cached_property
-    def closure(self) -> "Closure":
-        from kgrec.kg.reasoning import Closure
 
-        return Closure.load(self.folder / "graph")
+def _mapped(file: Path) -> mmap.mmap:
+    with file.open("rb") as opened:
+        return mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def _with_tuples(description: dict[str, Any]) -> dict[str, Any]:

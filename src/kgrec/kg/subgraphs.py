@@ -42,17 +42,18 @@ def extract_wishes(store: GraphStore) -> pl.DataFrame:
     return store.select(_USER_SUBGRAPHS).with_columns(pl.col("required") == "true").sort(pl.all())
 
 
-def extract_catalogue(store: GraphStore, dataset: Dataset) -> Catalogue:
-    graphs = _ItemSubgraphs(store, dataset)
+def extract_catalogue(store: GraphStore, dataset: Dataset, chosen: pl.Series) -> Catalogue:
+    """Of the chosen items. The store need hold nothing on the others."""
+    graphs = _ItemSubgraphs(store, dataset, chosen)
     by_kind = {
         kind: [values for values in dataset.attributes if values.attribute.kind == kind]
         for kind in ("number", "category", "text")
     }
     noun = dataset.ontology.index.label(dataset.item_class or dataset.ontology.item_class)
     return Catalogue(
-        items=Vocabulary(dataset.ids.to_list(), "item"),
-        titles=dataset.titles.to_list(),
-        nodes=dataset.nodes.to_list(),
+        items=Vocabulary(dataset.ids.filter(chosen).to_list(), "item"),
+        titles=dataset.titles.filter(chosen).to_list(),
+        nodes=dataset.nodes.filter(chosen).to_list(),
         numbers=tuple(map(graphs.number, by_kind["number"])),
         categories=tuple(map(graphs.category, by_kind["category"])),
         texts=tuple(graphs.text(values.attribute) for values in by_kind["text"]),
@@ -63,17 +64,22 @@ def extract_catalogue(store: GraphStore, dataset: Dataset) -> Catalogue:
 
 
 class _ItemSubgraphs:
-    def __init__(self, store: GraphStore, dataset: Dataset) -> None:
-        items = dataset.nodes
+    def __init__(self, store: GraphStore, dataset: Dataset, chosen: pl.Series) -> None:
+        items = dataset.nodes.filter(chosen)
         self._dataset = dataset
         self._count = len(items)
         rows = store.select(_ITEM_SUBGRAPHS)
         rows = rows.with_columns(positions(rows["item"], items.str.strip_chars("<>"))).drop_nulls()
         self._nothing = rows.clear()
         self._by_property = rows.partition_by("property", as_dict=True)
-        self._labels = (
-            store.select(_LABELS).drop_nulls().sort(pl.all()).unique("node", keep="first")
+        titles = pl.DataFrame(
+            {"node": dataset.nodes.str.strip_chars("<>"), "label": dataset.titles}
         )
+        titles = titles.filter(pl.col("node").is_in(rows["value"].implode()))
+        labels = (
+            store.select(_LABELS).drop_nulls().filter(pl.col("node").is_in(rows["value"].implode()))
+        )
+        self._labels = pl.concat([titles, labels.sort(pl.all())]).unique("node", keep="first")
 
     def _rows(self, property_: str) -> pl.DataFrame:
         return self._by_property.get((property_[1:-1],), self._nothing)
@@ -95,6 +101,7 @@ class _ItemSubgraphs:
             unit=unit.symbol if unit else None,
             conversions=self._dataset.ontology.units.conversions(unit) if unit else {},
             graph_factor=factor,
+            graph_unit=attribute.unit.symbol if attribute.unit else None,
             is_money=(unit.dimension if unit else attribute.dimension) == "money",
             better=attribute.better,
             is_year=attribute.is_year,

@@ -60,11 +60,11 @@ def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
         room = max(width - (high - low), 0) / 2
         grain = max(10.0 ** math.floor(math.log10(width / 2)), 1 if attribute.is_year else 0)
         known = attribute.sorted_values
-        low = tidy(math.floor(max(low - room, known[0]) / grain) * grain)
-        high = tidy(math.ceil(min(high + room, known[-1]) / grain) * grain)
+        low = tidy(math.floor(max(low - room, min(low, known[0])) / grain) * grain)
+        high = tidy(math.ceil(min(high + room, max(high, known[-1])) / grain) * grain)
     share = float(((values >= low) & (values <= high)).mean())
     base_share = attribute.share_between(low, high)
-    if not share or share < _LEAST_LIFT * base_share:
+    if not share or not base_share or share < _LEAST_LIFT * base_share:
         return None
     return _strength(share, base_share), Range(attribute, low, high, source="inferred")
 

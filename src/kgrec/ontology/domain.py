@@ -9,7 +9,7 @@ import pyoxigraph as ox
 
 from kgrec.ontology.attributes import AttributeDefinition, read_attribute
 from kgrec.ontology.index import TripleIndex, reachable
-from kgrec.ontology.names import name_key, with_article
+from kgrec.ontology.names import class_phrase, name_key
 from kgrec.ontology.terms import KGREC, OWL, RDF, RDFS, Triple, local_name
 from kgrec.ontology.units import Units
 
@@ -76,7 +76,7 @@ class Ontology:
             node=node,
             label=label,
             synonyms=tuple(dict.fromkeys([*index.spellings(node), local_name(node)])),
-            phrase=index.text(node, KGREC.phrase) or with_article(label),
+            phrase=index.text(node, KGREC.phrase) or class_phrase(node, label),
             properties=tuple(
                 dict.fromkeys(p for part in parts for p in index.objects(part, OWL.onProperty))
             ),

@@ -37,5 +37,8 @@ def value_key(value: str) -> str:
     return " ".join(unicodedata.normalize("NFC", value).casefold().split())
 
 
-def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+def class_phrase(node: str, label: str) -> str:
+    """What follows "it is". Someone else's class may be named by an adjective, such as Cheap."""
+    if not node.startswith("<urn:kgrec:"):
+        return f"classed as {label}"
+    return f"{'an' if label[:1].lower() in 'aeiou' else 'a'} {label}"

@@ -34,7 +34,7 @@ class Ranking:
     items: Positions
     scores: Floats
     eligible: int
-    """How many items were new to the person and met every requirement."""
+    """How many available items were new to the person and met every requirement."""
     thinned: Positions
     """The items that scored well enough, but have too many near-identical ones above them."""
 
@@ -130,7 +130,8 @@ class Ranker:
         return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
 
     def allowed(self, person: Person, among: Mask | None) -> Mask:
-        allowed = np.ones(len(self._everything), bool) if among is None else among.copy()
+        on_offer = self._matcher.catalogue.on_offer
+        allowed = on_offer.copy() if among is None else on_offer & among
         allowed[person.history.items] = False
         for requirement in person.requirements:
             allowed &= self._matcher.met(requirement, self._everything)

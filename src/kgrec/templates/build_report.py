@@ -42,12 +42,15 @@ class BuildReport:
             lines += [f"... and {len(rows) - _MOST_LINES:,} more"] * (len(rows) > _MOST_LINES)
         if members := [f"{name} ({count:,})" for name, count in self.classes.items() if count]:
             lines += ["", f"Classes: {', '.join(members[:_MOST_LINES])}"]
-        if self.problems:
-            lines += ["", f"Left out or unreadable, all listed in {self.folder / 'problems.csv'}:"]
-            lines += map(_problem, self.problems[:_MOST_LINES])
+        lines += problem_lines(self.problems, self.folder)
         lines += ["", *(f"Note: {note}" for note in self.notes)]
         lines.append(f"To correct any of this, edit {self.folder / 'kgrec.toml'} and build again.")
         return "\n".join(map(one_line, lines))
+
+
+def problem_lines(problems: tuple[ProblemCount, ...], folder: Path) -> list[str]:
+    heading = ["", f"Left out or unreadable, all listed in {folder / 'problems.csv'}:"]
+    return [*heading, *map(_problem, problems[:_MOST_LINES])] if problems else []
 
 
 def _meaning(column: Column) -> str:

@@ -22,6 +22,7 @@ def list_notes(
         yield f"{thinned:,} {what} passed over as near-identical to others on the list."
     if (eligible := ranking.eligible) < n:
         conditions = [
+            *["be available"] * (not person.catalogue.on_offer.all()),
             *["meet the requirements"] * bool(person.requirements),
             *["be among the candidates"] * limited,
             *["be new to this user"] * bool(len(person.history.items)),

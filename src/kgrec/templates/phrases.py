@@ -20,6 +20,8 @@ def figure(value: float, attribute: Attribute) -> str:
     """In full: a rounded figure could seem to meet a limit that it doesn't."""
     if not isinstance(attribute, NumberAttribute):
         return f"{value:,.15g}"
+    if attribute.unit and abs(value) >= 100 and round(value, 4) != value:
+        return f"about {figure(round(value, 2), attribute)}"  # the tail of a conversion
     digits = f"{value:.15g}" if attribute.is_year else f"{value:,.15g}"
     if attribute.is_money and re.search(r"\.\d$", digits):
         digits += "0"

@@ -15,6 +15,7 @@ from kgrec.explain.explanation import (
     SimilarItem,
     Support,
     TasteMet,
+    Unavailable,
     WishMet,
 )
 from kgrec.kg.catalogue import NumberAttribute
@@ -52,7 +53,9 @@ def evidence(reason: Reason) -> list[Record]:
         case WishMet(match, fact):
             return [_fact(fact) | {"wanted": wanted(match.preference)}]
         case ClassMet(_, derivation):
-            return proof_steps(derivation)
+            return proof_steps(derivation) if derivation else []
+        case Unavailable():
+            return [{"available": False}]
         case TasteMet(match, fact, support):
             return [_fact(fact) | {"usual": wanted(match.preference)} | _support(support)]
         case SimilarItem(past, shared):

@@ -12,7 +12,7 @@ from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
 
 Role = Literal[
-    "id", "title", "number", "category", "text", "unit", "ignore",
+    "id", "title", "number", "category", "text", "unit", "available", "sold", "ignore",
     "user", "item", "rating", "event", "timestamp", "clock",
     "subject", "predicate", "object", "wish", "require",
 ]  # fmt: skip
@@ -52,6 +52,9 @@ class Reading:
     settings_file: str = "kgrec.toml"
     problems: Problems = field(default_factory=Problems)
     understood: Columns = field(default_factory=dict)
+    is_update: bool = False
+    liked_from: float | None = None
+    """That of the project's log, since one day's few ratings can't show their scale."""
 
     def edit(self, section: Section, column: str) -> Column:
         return self.edits.get(section, {}).get(column, Column())

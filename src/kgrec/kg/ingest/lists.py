@@ -7,16 +7,17 @@ from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.quantities import parse_quantity
 from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.kg.tables.table import Table, map_distinct
 from kgrec.ontology.names import name_key
 
 
-def read_lists(source: TableSource) -> tuple[str, pl.DataFrame]:
+def read_lists(source: TableSource, settings: SettingsByKind) -> tuple[str, pl.DataFrame]:
     """The file's name, and its rows as `user` (null if it has none), `item`, `order` and `line`.
 
     A lower `order` comes first. It is the rank, or else the score negated, or else the line.
     """
-    table = read_whole_table(source, "lists")
+    table = read_whole_table(source, "lists", settings)
     user = _column(table, USER_NAMES)
     rank, score = _column(table, ("rank", "position")), _column(table, ("score", "prediction"))
     order = _figures(table, rank) if rank else -_figures(table, score) if score else table.lines
@@ -31,10 +32,10 @@ def read_lists(source: TableSource) -> tuple[str, pl.DataFrame]:
     return table.name, rows
 
 
-def read_whole_table(source: TableSource, kind: str) -> Table:
+def read_whole_table(source: TableSource, kind: str, settings: SettingsByKind) -> Table:
     """For a file given with a question, which has no problems file to report a lost row in."""
     problems = Problems()
-    table = read_table(source, kind, problems)
+    table = read_table(source, kind, problems, settings)
     for found in problems.counts():
         if found.problem.startswith("more cells"):
             raise KgrecError(
@@ -63,7 +64,7 @@ def _column(table: Table, names: tuple[str, ...]) -> str | None:
 def _figures(table: Table, column: str) -> pl.Series:
     def read(text: str) -> float | None:
         quantity = parse_quantity(text)
-        return quantity.value("." if table.delimiter == "," else ",") if quantity else None
+        return quantity.value("." if table.delimiter in (",", None) else ",") if quantity else None
 
     figures = map_distinct(table.cells[column], read, pl.Float64)
     if (unread := figures.is_null()).any():

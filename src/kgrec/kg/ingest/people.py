@@ -32,8 +32,11 @@ _NO_PREFERENCE = r"(?i)^(any|all|either|no preference|egal|indifférent|cualquie
 
 def read_wishes(
     table: Table, attributes: Sequence[AttributeDefinition], reading: Reading
-) -> pl.DataFrame:
-    """Every wish as an expression, as in `WISH_SCHEMA`. `kgrec.match` checks what they mean."""
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Every wish as an expression, as in `WISH_SCHEMA`, and the users named, with a wish or not.
+
+    `kgrec.match` checks what the expressions mean.
+    """
     user = reading.require(table, "wishes", "user", (*USER_NAMES, "id"))
     table = reading.without_blanks(table, user)
     rows = []
@@ -55,12 +58,12 @@ def read_wishes(
             for expression in _expressions(cell, name, column, attribute)
         ]
     reading.ignore_rest(table, "wishes")
-    if not rows:
+    if not rows and not (reading.is_update and table.cells.width > 1):
         raise KgrecError(
             f"{table.name} holds no wishes. Beside {user}, give columns such as price_max and "
             "fuel, or a column named wish or require with expressions such as price<=20000."
         )
-    return pl.DataFrame(rows, schema=WISH_SCHEMA, orient="row")
+    return pl.DataFrame(rows, schema=WISH_SCHEMA, orient="row"), table.cells[user]
 
 
 def _guess_wish_column(name: str) -> Column:

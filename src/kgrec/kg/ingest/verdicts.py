@@ -76,6 +76,7 @@ def _ratings(table: Table, reading: Reading) -> tuple[pl.Series, float]:
             "numbers, or leave them out: " + reading.remedy("interactions", name, 'role = "ignore"')
         )
     liked_from = reading.edit("interactions", name).liked_from
+    liked_from = reading.liked_from if liked_from is None else liked_from
     if liked_from is None:
         top = _top_of_scale(cells, values)
         if top is None:

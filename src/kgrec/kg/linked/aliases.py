@@ -15,13 +15,16 @@ from kgrec.kg.linked.source import LinkedSource
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.index import TripleIndex
 from kgrec.ontology.names import name_key
-from kgrec.ontology.terms import OWL, RDF, RDFS, SKOS, SWRL, lexical_form, local_name
+from kgrec.ontology.terms import OWL, RDF, SKOS, SWRL, lexical_form, local_name
 
 _NAMES_OF_ITEMS = ("item", "product", "listing")
 
 
 def property_aliases(
-    source: LinkedSource, ontology: Ontology, attributes: Sequence[AttributeValues]
+    source: LinkedSource,
+    ontology: Ontology,
+    attributes: Sequence[AttributeValues],
+    items: pl.Series,
 ) -> dict[str, str]:
     """From each property that the user's rules read, and no data gives, to an attribute's name."""
     index = source.own.index
@@ -30,7 +33,14 @@ def property_aliases(
         for _, p, o in index.triples
         if p in (OWL.onProperty, SWRL.propertyPredicate) and o[0] == "<"
     }
-    used = source.triples.filter(pl.col("predicate").is_in(read))
+    read |= {
+        p
+        for _, p, _ in source.rule_atoms
+        if p[0] == "<" and not p.startswith("<urn:kgrec:") and p != RDF.type
+    }
+    used = source.triples.filter(
+        pl.col("predicate").is_in(read), pl.col("subject").is_in(items.implode())
+    )
     given, given_literally = (set(rows["predicate"]) for rows in (used, used.filter(IS_LITERAL)))
     aliases = {}
     for property_ in sorted(read - {values.attribute.node for values in attributes}):
@@ -47,12 +57,17 @@ def property_aliases(
     return aliases
 
 
-def class_aliases(source: LinkedSource, ontology: Ontology, aliases: dict[str, str]) -> list[str]:
+def class_aliases(source: LinkedSource, ontology: Ontology) -> list[str]:
     """The user's classes that every item belongs to."""
     index = source.own.index
     aligned = item_class_and_aliases(ontology)
     names = {*map(name_key, (*ontology.index.spellings(ontology.item_class), *_NAMES_OF_ITEMS))}
-    terms = {term for triple in index.triples for term in triple[::2] if term[0] == "<"}
+    terms = {
+        term
+        for triple in (*index.triples, *source.rule_atoms)
+        for term in triple[::2]
+        if term[0] == "<"
+    }
     found = {
         term
         for term in terms
@@ -62,9 +77,6 @@ def class_aliases(source: LinkedSource, ontology: Ontology, aliases: dict[str, s
     }
     # Car and Truck are rivals, though both are aligned to a vehicle.
     found -= {term for term in found if name_key(local_name(term)) in ("truck", "van")}
-    found |= {
-        o for property_ in aliases for o in index.objects(property_, RDFS.domain) if o[0] == "<"
-    }
     return sorted(found)
 
 
@@ -72,18 +84,23 @@ def value_aliases(source: LinkedSource, values: AttributeValues) -> Iterator[tup
     """For each value that their ontology names: its text, their term, and if that is a class."""
     index = source.own.index
     named = (OWL.hasValue, SWRL.argument2, OWL.someValuesFrom, RDF.first)
-    theirs = {
-        key: (term, predicate == OWL.someValuesFrom or bool(index.above(term)))
-        for _, predicate, term in index.triples
-        if predicate in named and term[0] != "_" and not term.startswith("<urn:kgrec:")
-        for key in _keys(index, term)
-    }
+    mentioned = [
+        (term, p == OWL.someValuesFrom or bool(index.above(term)))
+        for _, p, term in index.triples
+        if p in named
+    ]
+    mentioned += [(term, p == RDF.type) for _, p, term in source.rule_atoms]
+    theirs: dict[str, set[tuple[str, bool]]] = {}
+    for term, is_class in mentioned:
+        if term[0] in '<"' and not term.startswith("<urn:kgrec:"):
+            for key in _keys(index, term):
+                theirs.setdefault(key, set()).add((term, is_class))
     by_node = {value.node: value for value in values.attribute.values}
     for text, node in values.rows.select("value", "node").unique().sort(pl.all()).iter_rows():
         known = by_node.get(node)
         names = (text, *known.spellings, *known.ancestors) if known else (text,)
-        if match := next((theirs[key] for key in map(name_key, names) if key in theirs), None):
-            yield text, *match
+        for term, is_class in sorted({m for name in names for m in theirs.get(name_key(name), ())}):
+            yield text, term, is_class
 
 
 def _keys(index: TripleIndex, term: str) -> set[str]:

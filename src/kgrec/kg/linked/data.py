@@ -7,10 +7,13 @@ from urllib.parse import unquote
 import polars as pl
 
 from kgrec.errors import KgrecError, suggest
+from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import map_distinct
 from kgrec.ontology.names import name_key
 from kgrec.ontology.terms import RDF, expand, lexical_form, local_name
 
+SOURCE = "the RDF"
+"""What messages call it. It has no lines, so problems in it are on line 0."""
 LABEL_NAMES = ("preflabel", "label", "name", "title", "marketingname", "headline")
 IS_LITERAL = pl.col("object").str.starts_with('"')
 
@@ -76,6 +79,10 @@ class LinkedData:
             f"In kgrec.toml, {setting} is {name!r}, which names no one term of the data. "
             + suggest(name, names)
         )
+
+
+def report(problems: Problems, terms: pl.Series, problem: str, column: str | None = None) -> None:
+    problems.add(SOURCE, [0] * len(terms), problem, column, terms.str.strip_chars("<>"))
 
 
 def foreignness() -> pl.Expr:

@@ -7,11 +7,12 @@ from urllib.parse import unquote
 import polars as pl
 
 from kgrec.errors import KgrecError
-from kgrec.kg.linked.data import LinkedData, looked_up
+from kgrec.kg.linked.data import LinkedData, looked_up, report
 from kgrec.kg.linked.people import item_mentions
 from kgrec.kg.linked.settings import RdfSettings
+from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import map_distinct
-from kgrec.ontology.domain import BUILT_IN, Ontology, built_in
+from kgrec.ontology.domain import Ontology, built_in
 from kgrec.ontology.terms import KGREC, OWL, SKOS, local_name
 
 ID_KEYS = (
@@ -38,12 +39,23 @@ class FoundItems:
     item_class: str | None = None
     """The class that they were found by, unless it is one that kgrec knows."""
 
+    def names(self, data: LinkedData) -> pl.DataFrame:
+        """`id` and `node`, with a further row for each node that is the same as an item's."""
+        own = pl.DataFrame({"id": self.ids, "node": self.nodes}).drop_nulls()
+        same = data.triples.filter(pl.col("predicate") == OWL.sameAs)
+        others = own.join(same, left_on="node", right_on="subject").select("id", node="object")
+        return pl.concat([own, others.sort("id")]).unique("node", keep="first")
+
 
 def find_items(
-    data: LinkedData, own: Ontology, settings: RdfSettings, logged: pl.Series | None
+    data: LinkedData,
+    own: Ontology,
+    settings: RdfSettings,
+    logged: pl.Series | None,
+    problems: Problems,
 ) -> FoundItems:
     """`logged` are the item ids of a log table, which show how its author names the items."""
-    nodes, item_class = _item_nodes(data, own, settings, logged)
+    nodes, item_class = _item_nodes(data, own, settings, logged, problems)
     # owl:sameAs gives an item several names, of which one is enough.
     same = data.triples.filter(
         pl.col("predicate") == OWL.sameAs, pl.col("object").is_in(nodes.implode())
@@ -67,7 +79,8 @@ def find_items(
 
 def link_items(data: LinkedData, ids: pl.Series, settings: RdfSettings) -> FoundItems:
     """The resources that describe the items of a table."""
-    subjects = data.triples["subject"].unique().sort()
+    mentioned = data.triples["object"].filter(data.triples["object"].str.starts_with("<"))
+    subjects = pl.concat([data.triples["subject"], mentioned]).unique().sort()
     options = []
     for scheme in _id_schemes(data, subjects, settings, numbered=False):
         named = (
@@ -78,7 +91,11 @@ def link_items(data: LinkedData, ids: pl.Series, settings: RdfSettings) -> Found
 
 
 def _item_nodes(
-    data: LinkedData, own: Ontology, settings: RdfSettings, logged: pl.Series | None
+    data: LinkedData,
+    own: Ontology,
+    settings: RdfSettings,
+    logged: pl.Series | None,
+    problems: Problems,
 ) -> tuple[pl.Series, str | None]:
     if settings.item_class:
         named = data.term(settings.item_class, data.types["object"], "[rdf] item_class")
@@ -87,11 +104,7 @@ def _item_nodes(
         return nodes, own.item_class
     if len(nodes := data.members([KGREC.Item])):
         return nodes, None
-    aligned = [term for name in BUILT_IN for term in item_class_and_aliases(built_in(name))]
-    # A model that listings point to describes them, and is not itself on offer.
-    models = data.pairs(("hasmakeandmodel", "model", "isvariantof"))["object"]
-    nodes = data.members(aligned)
-    if len(nodes := nodes.filter(~nodes.is_in(models.implode()))):
+    if len(nodes := _products(data, problems)):
         return nodes, None
     mentioned = item_mentions(data, settings)
     if logged is not None:
@@ -99,6 +112,28 @@ def _item_nodes(
             [mentioned, link_items(data, logged.unique(), settings).nodes.drop_nulls()]
         )
     return _largest_class(data, mentioned.unique())
+
+
+def _products(data: LinkedData, problems: Problems) -> pl.Series:
+    """The vehicles where most are, and else all the products."""
+    vehicles, others = (
+        data.members(item_class_and_aliases(built_in(name))) for name in ("vehicle", "product")
+    )
+    nodes = pl.concat([vehicles, others]).unique().sort()
+    # A model or a related product that is only mentioned is not itself on offer.
+    offered = pl.concat(
+        [data.pairs(("offers",))["subject"], data.pairs(("itemoffered", "includes"))["object"]]
+    )
+    links = data.triples.filter(pl.col("subject").is_in(nodes.implode()), ~pl.col("inferred"))
+    is_model = pl.col("key").is_in(("hasmakeandmodel", "model", "isvariantof"))
+    mentioned = links.filter(is_model | pl.col("object").str.starts_with("_:"))["object"]
+    nodes = nodes.filter(~nodes.is_in(mentioned.implode()) | nodes.is_in(offered.implode()))
+    is_vehicle = nodes.is_in(vehicles.implode())
+    if 2 * is_vehicle.sum() <= len(nodes):
+        return nodes
+    problem = "a product among vehicles, so left out: set item_class under [rdf] to list it"
+    report(problems, nodes.filter(~is_vehicle), problem)
+    return nodes.filter(is_vehicle)
 
 
 def item_class_and_aliases(ontology: Ontology) -> list[str]:

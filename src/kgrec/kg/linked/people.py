@@ -5,8 +5,9 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from kgrec.kg.linked.data import IS_LITERAL, LinkedData, looked_up
+from kgrec.kg.linked.data import IS_LITERAL, SOURCE, LinkedData, looked_up, report
 from kgrec.kg.linked.settings import RdfSettings
+from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import Table, map_distinct
 from kgrec.ontology.terms import KGREC, local_name
 
@@ -17,6 +18,7 @@ _MEETING = (
     "interactedwith", "interactswith", "viewed", "views", "clicked", "bought", "buys", "purchased",
     "owns", "saved", "watched", "listenedto", "listensto", "read", "visited", "feedback",
 )  # fmt: skip
+_BACKWARD = ("likedby", "viewedby", "boughtby", "purchasedby", "savedby")
 _EVENT_ITEM = ("item", "itemreviewed", "ordereditem", "rateditem", "hasitem", "object", "product")
 _EVENT_USER = ("user", "author", "agent", "reviewer", "customer", "hasuser", "ratedby")
 _RATING = ("rating", "ratingvalue", "stars", "hasrating", "score")
@@ -33,7 +35,7 @@ _TIME = (
 )
 _WISHING = ("wishes", "wish", "haswish", "wants", "prefers", "interestedin")
 _REQUIRING = ("requires", "require")
-_COLUMNS = ("user", "item", "rating", "time", "verdict")
+_COLUMNS = ("user", "item", "rating", "best", "time", "verdict", "is_void")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,32 +44,40 @@ class People:
     wishes: Table | None
     users: pl.DataFrame
     """`id` and `node`, which is null for a user who is only a name or a blank node."""
+    terms: pl.Series
+    """Every term that stands for a user."""
 
 
 def item_mentions(data: LinkedData, settings: RdfSettings) -> pl.Series:
     """What users took to, before it is known what the items are."""
-    return _interactions(data, settings)["item"]
+    items = _interactions(data, settings)["item"]
+    return items.filter(~items.str.starts_with('"'))
 
 
 def find_people(
-    data: LinkedData, ids: pl.Series, nodes: pl.Series, settings: RdfSettings
+    data: LinkedData, items: pl.DataFrame, settings: RdfSettings, problems: Problems
 ) -> People:
-    items = pl.DataFrame({"id": ids, "node": nodes}).drop_nulls()
+    """`items` has `id` and `node`, with a row for each name that an item has in the RDF."""
+    is_item = pl.col("object").is_in(items["node"].implode())
     log = _interactions(data, settings).filter(~pl.col("user").is_in(items["node"].implode()))
-    item_ids = looked_up(log["item"], items["node"], items["id"])
-    # Something other than an item that a person owns or reads is no interaction.
-    log = log.with_columns(item=item_ids).drop_nulls("item")
-    stated = data.pairs((*_WISHING, *_REQUIRING)).filter(
-        ~pl.col("object").is_in(items["node"].implode())
+    typed = data.texts(log["item"].set(~log["item"].str.starts_with('"'), None))
+    ids = looked_up(log["item"], items["node"], items["id"]).fill_null(
+        typed.set(~typed.is_in(items["id"].implode()).fill_null(False), None)
     )
+    problem = "an interaction with something that is not in the catalogue, so skipped"
+    report(problems, log["item"].filter(ids.is_null()), problem)
+    log = log.with_columns(item=ids).drop_nulls("item")
+    report(problems, log.filter("is_void")["item"], "a sale, or an action that failed, so skipped")
+    log = log.filter(~pl.col("is_void"))
     declared = data.members([KGREC.User])
-    known_users = pl.concat([log["user"], declared]).implode()
     # Other vocabularies use "requires" for much else, so it counts only on a known user.
-    is_wish = pl.col("predicate").is_in([KGREC.wishes, KGREC.requires]) | pl.col("subject").is_in(
-        known_users
-    )
+    is_wish = pl.col("predicate").is_in([KGREC.wishes, KGREC.requires])
+    is_wish |= pl.col("subject").is_in(pl.concat([log["user"], declared]).implode())
     is_wish |= pl.col("key").is_in(_WISHING[:3]) & ~pl.col("subject").is_in(items["node"].implode())
-    stated = stated.filter(is_wish)
+    stated = data.pairs((*_WISHING, *_REQUIRING)).filter(is_wish)
+    wanted = data.pairs(_WISHING).filter(is_item)["object"]
+    report(problems, wanted, "a wish for one item, so skipped: state it as a like")
+    stated = stated.filter(~is_item)
     users = _named_users(
         data, pl.concat([log["user"], stated["subject"], declared]).unique().sort()
     )
@@ -77,34 +87,41 @@ def find_people(
         users=users.select("id", node=pl.when(pl.col("node").str.starts_with("<")).then("node"))
         .sort("id", "node", nulls_last=True)
         .unique("id", keep="first"),
+        terms=users["node"],
     )
 
 
 def _interactions(data: LinkedData, settings: RdfSettings) -> pl.DataFrame:
     """Terms as in `_COLUMNS`. `verdict` is true for a like and false for a dislike."""
-    events = _events(data)
+    key, predicate = pl.col("key"), pl.col("predicate")
     named = [
         data.term(name, data.triples["predicate"], "[rdf] interactions")
         for name in settings.interactions
     ]
-    is_link = pl.col("key").is_in([*_LIKING, *_DISLIKING, *_MEETING]) | pl.col("predicate").is_in(
-        named
+    is_link = key.is_in([*_LIKING, *_DISLIKING, *_MEETING]) | predicate.is_in(named)
+    events = _events(data)
+    if data.triples.select((predicate == KGREC.interactedWith).any()).item():
+        # An export has the whole log in kgrec's terms, beside the RDF that it came from.
+        is_link = predicate.is_in([KGREC.interactedWith, KGREC.likes, KGREC.dislikes])
+        events = events.filter(pl.col("event").is_in(data.members([KGREC.Interaction]).implode()))
+    verdict = pl.when(key.is_in(_DISLIKING)).then(False).when(key.is_in(_LIKING)).then(True)
+    # "views 120" is a count, where 'likes "a7"' may be an id.
+    forward = data.triples.filter(is_link, ~pl.col("object").str.contains(r'"\^\^'))
+    backward = data.pairs(_BACKWARD).filter(~IS_LITERAL)
+    links = pl.concat(
+        [
+            forward.select(user="subject", item="object", verdict=verdict),
+            backward.select(
+                user="object", item="subject", verdict=pl.when(key == "likedby").then(True)
+            ),
+        ]
     )
-    verdict = (
-        pl.when(pl.col("key").is_in(_DISLIKING))
-        .then(False)
-        .when(pl.col("key").is_in(_LIKING))
-        .then(True)
-    )
-    links = (
-        data.triples.filter(is_link, ~IS_LITERAL)
-        .select(user="subject", item="object", verdict=verdict)
-        .group_by("user", "item")
-        .agg(pl.col("verdict").min())
-    )
+    links = links.group_by("user", "item").agg(pl.col("verdict").min()).with_columns(is_void=False)
     # An event says more than a bare link between the same two, but the link may give its verdict.
-    events = events.join(links.rename({"verdict": "linked"}), on=["user", "item"], how="left")
-    events = events.with_columns(pl.col("verdict").fill_null(pl.col("linked"))).drop("linked")
+    events = events.join(
+        links.select("user", "item", linked="verdict"), on=["user", "item"], how="left"
+    )
+    events = events.with_columns(pl.col("verdict").fill_null(pl.col("linked")))
     links = links.join(events, on=["user", "item"], how="anti")
     return pl.concat([events, links], how="diagonal").select(_COLUMNS).sort(pl.all())
 
@@ -113,31 +130,32 @@ def _events(data: LinkedData) -> pl.DataFrame:
     """Reviews, actions and the like: nodes that name both a user and an item."""
     events = data.pairs(_EVENT_USER)["subject"].unique()
     reviewed = data.pairs(REVIEW_KEYS).unique("object", keep="none")
-    items = data.first(events, _EVENT_ITEM).fill_null(
-        looked_up(events, reviewed["object"], reviewed["subject"])
-    )
     review = data.first(events, ("resultreview",)).fill_null(events)
-    rating = data.first(data.first(review, ("reviewrating",)).fill_null(review), _RATING)
-    liking, disliking = (
-        data.members([f"<https://schema.org/{kind}Action>"]) for kind in ("Like", "Dislike")
-    )
-    rows = pl.DataFrame(
-        {
-            "event": events,
-            "user": data.first(events, _EVENT_USER),
-            "item": items,
-            "rating": rating,
-            "time": data.first(events, _TIME),
-        }
-    )
-    event = pl.col("event")
+    rating = data.first(review, ("reviewrating",)).fill_null(review)
+
+    def is_action(kinds: str) -> pl.Series:
+        typed = data.types.filter(pl.col("object").str.contains(f"[#/]({kinds})Action>$"))
+        return events.is_in(typed["subject"].implode())
+
+    failed = data.first(events, ("actionstatus",)).str.contains("Failed|Potential").fill_null(False)
+    rows = {
+        "event": events,
+        "user": data.first(events, _EVENT_USER),
+        "item": data.first(events, _EVENT_ITEM).fill_null(
+            looked_up(events, reviewed["object"], reviewed["subject"])
+        ),
+        "rating": data.first(rating, _RATING),
+        "best": data.first(rating, ("bestrating",)),
+        "time": data.first(events, _TIME),
+        "is_void": failed | is_action("Sell|Give|Donate|Lend|Cancel|Create|Delete|Update"),
+    }
     verdict = (
-        pl.when(event.is_in(disliking.implode()))
+        pl.when(is_action("Dislike|Ignore|Reject|Return"))
         .then(False)
-        .when(event.is_in(liking.implode()))
+        .when(is_action("Like"))
         .then(True)
     )
-    return rows.with_columns(verdict=verdict).drop_nulls("item").drop("event")
+    return pl.DataFrame(rows).with_columns(verdict=verdict).drop_nulls("item")
 
 
 def _named_users(data: LinkedData, nodes: pl.Series) -> pl.DataFrame:
@@ -150,6 +168,10 @@ def _named_users(data: LinkedData, nodes: pl.Series) -> pl.DataFrame:
 
 def _log_table(data: LinkedData, log: pl.DataFrame, users: pl.DataFrame) -> Table | None:
     ratings = data.texts(log["rating"])
+    best = data.texts(log["best"]).cast(pl.Float64, strict=False)
+    if best.count():  # which may differ from one review to the next
+        stars = ratings.cast(pl.Float64, strict=False) * 5 / best.fill_null(5)
+        ratings = stars.round(4).cast(pl.String) + "/5"
     top = max(ratings.cast(pl.Float64, strict=False).max() or 0, 5)
     verdicts = log["verdict"].replace_strict(
         {True: str(top), False: "0"}, default=None, return_dtype=pl.String
@@ -182,4 +204,4 @@ def _wish_table(data: LinkedData, stated: pl.DataFrame, users: pl.DataFrame) -> 
 def _table(columns: dict[str, pl.Series]) -> Table | None:
     cells = pl.DataFrame(columns)
     lines = pl.zeros(len(cells), pl.Int64, eager=True).alias("line")
-    return Table("the RDF", cells, lines) if len(cells) else None
+    return Table(SOURCE, cells, lines) if len(cells) else None

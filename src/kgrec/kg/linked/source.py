@@ -43,6 +43,22 @@ class LinkedSource:
         """The user's ontologies, with whatever the data says of classes and properties."""
         return Ontology("own", [*self._schema_in_data(), *self.ontology.iter_rows()])
 
+    @cached_property
+    def rule_atoms(self) -> list[Triple]:
+        """The patterns that the CONSTRUCT rules look for."""
+        if not self.rules:
+            return []
+        from kgrec.ontology.rules.construct import construct_rules  # rdflib is slow to import
+
+        rules = [rule for name, text in self.rules.items() for rule in construct_rules(name, text)]
+        tested = [
+            ("?x", OWL.hasValue, term)
+            for rule in rules
+            for test in rule.builtins
+            for term in test.arguments
+        ]
+        return [*(atom for rule in rules for atom in rule.body), *tested]
+
     def extend(self, built_in: Ontology) -> Ontology:
         triples = self.own.index.triples
         return Ontology(built_in.name, [*built_in.index.triples, *triples]) if triples else built_in
