@@ -59,6 +59,13 @@ def test_item_knn_sums_each_items_strongest_similarities(damping, neighbours):
     np.testing.assert_allclose(scores_of(model, history_of([0, 4]), EVERYTHING), expected, 1e-5)
 
 
+def test_item_knn_where_the_first_item_is_not_among_its_own_neighbours():
+    log = log_of([(0, 0), (0, 1), (0, 2), (1, 0), (2, 0)], 4)
+    settings = TrainSettings(baselines={"item_knn": {"damping": 1, "neighbours": 1}})
+    model = fit("item-knn", catalogue_of(4), log, settings)
+    np.testing.assert_allclose(scores_of(model, history_of([0]), [1, 2, 3]), [1, 1, 0], 1e-6)
+
+
 @pytest.mark.parametrize("liked", [[0], [0, 4, 8], [0, 1, 2, 7]])
 def test_bpr_folds_in_to_the_minimum_of_its_loss(liked):
     bpr = market_model("bpr-mf").model

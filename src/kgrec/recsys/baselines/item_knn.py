@@ -42,6 +42,7 @@ def fit_item_knn(catalogue: Catalogue, log: Interactions, settings: TrainSetting
     weighted = csr_matrix((weights, matrix.indices, matrix.indptr), shape=matrix.shape)
     model.fit(weighted, show_progress=False)
 
+    model.similarity.eliminate_zeros()  # unused places pile up in the first row
     found = model.similarity.tocoo()
     places = np.arange(found.nnz) - model.similarity.indptr[found.row]
     neighbours = np.zeros((log.item_count, width), np.int32)
