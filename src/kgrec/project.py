@@ -10,11 +10,8 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 import numpy as np
 
 from kgrec.arrays import Mask
-from kgrec.artefacts import Artefacts, check_model_name
 from kgrec.config import read_config
-from kgrec.engine import Engine, Request
 from kgrec.errors import KgrecError, suggest
-from kgrec.graph_api import GraphApi
 from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.ingest.lists import item_ids, read_whole_table
 from kgrec.kg.snapshot import Snapshot
@@ -24,6 +21,9 @@ from kgrec.match.matcher import Matcher, MatchMode
 from kgrec.progress import SILENT, ProgressBars
 from kgrec.templates.results import Recommendations
 from kgrec.templates.train_report import TrainReport
+from kgrec.workflows.artefacts import Artefacts, check_model_name
+from kgrec.workflows.engine import Engine, Request
+from kgrec.workflows.graph_api import GraphApi
 
 if TYPE_CHECKING:
     from kgrec.evaluation.report import Evaluation
@@ -75,8 +75,8 @@ class Project(GraphApi):
         `rules` are files that each hold a SPARQL CONSTRUCT query. Given no data, it reads the
         last build's again.
         """
-        from kgrec.inputs import Inputs
-        from kgrec.updating import build_project
+        from kgrec.workflows.inputs import Inputs
+        from kgrec.workflows.updating import build_project
 
         given = _given(
             items=items, interactions=interactions, wishes=wishes, facts=facts, users=users
@@ -99,8 +99,8 @@ class Project(GraphApi):
         Items, facts and RDF replace the current ones, interactions are added, and wishes replace
         those of the users named. Removing most of the catalogue needs `yes`.
         """
-        from kgrec.inputs import Inputs
-        from kgrec.updating import update_project
+        from kgrec.workflows.inputs import Inputs
+        from kgrec.workflows.updating import update_project
 
         tables = _given(items=items, facts=facts, interactions=interactions, wishes=wishes)
         return update_project(self._folder, Inputs(tables, _as_tuple(rdf)), yes, self._progress)
@@ -192,8 +192,8 @@ class Project(GraphApi):
         save_split: File | None = None,
     ) -> "Evaluation":
         """Measure models, and other systems' lists, on held-out rows of the log or on `test`."""
-        from kgrec.evaluating import Trial, trial_on_file
         from kgrec.evaluation.splits import split_log
+        from kgrec.workflows.evaluating import Trial, trial_on_file
 
         artefacts, _ = self._open()
         snapshot = artefacts.snapshot
@@ -211,13 +211,13 @@ class Project(GraphApi):
 
     def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
         """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
-        from kgrec.inspection import prove
+        from kgrec.workflows.inspection import prove
 
         return prove(self._open()[0].snapshot, str(subject), predicate, str(object_))
 
     def check(self) -> "CheckReport":
         """Contradictions with their facts, skipped axioms, and HermiT's verdict if it can run."""
-        from kgrec.inspection import check
+        from kgrec.workflows.inspection import check
 
         return check(self._open()[0].snapshot)
 

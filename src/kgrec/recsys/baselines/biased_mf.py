@@ -32,12 +32,16 @@ class BiasedMf(Baseline):
     top_rating: float
     penalty: float
 
-    def terms(self, history: History) -> tuple[float, Floats]:
+    def user(self, history: History) -> Floats:
+        """The person's factors and then their bias."""
         unrated = np.isnan(history.ratings)
         ratings = np.where(unrated, self.top_rating, history.ratings)
-        telling = history.positive | ~unrated
+        telling = (history.positive | ~unrated) & (history.items < len(self.items))
         targets = (ratings[telling] - self.mean) / self.deviation
-        user = _ridge(self.items[history.items[telling]], targets, self.penalty)
+        return _ridge(self.items[history.items[telling]], targets, self.penalty)
+
+    def terms(self, history: History) -> tuple[float, Floats]:
+        user = self.user(history)
         terms = np.column_stack([self.items[:, :-1] @ user[:-1], self.items[:, -1]])
         return self.mean + self.deviation * float(user[-1]), self.deviation * terms
 

@@ -10,7 +10,6 @@ import polars as pl
 
 from kgrec.config import Config, Guesses, read_config, updated_text, without_edits
 from kgrec.errors import KgrecError
-from kgrec.inputs import Inputs
 from kgrec.kg.assembly import read_dataset
 from kgrec.kg.build import Built, build_graph
 from kgrec.kg.carried import Carried
@@ -29,6 +28,7 @@ from kgrec.match.preferences import Choice, Preference
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.formats import csv_lines
+from kgrec.workflows.inputs import Inputs
 
 _MOST_SKIPPED = 5
 

@@ -7,9 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgrec.artefacts import Artefacts
 from kgrec.drafts import draft_of, write_error
 from kgrec.errors import KgrecError, suggest
+from kgrec.workflows.artefacts import Artefacts
 
 if TYPE_CHECKING:
     import networkx

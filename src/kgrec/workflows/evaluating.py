@@ -8,9 +8,7 @@ import numpy as np
 import polars as pl
 
 from kgrec.arrays import Positions
-from kgrec.artefacts import Artefacts, check_model_name
 from kgrec.drafts import draft_of, write_error
-from kgrec.engine import Engine, Request
 from kgrec.errors import KgrecError
 from kgrec.evaluation.judge import Judge
 from kgrec.evaluation.report import Evaluation
@@ -23,6 +21,8 @@ from kgrec.kg.tables.reader import TableSource, read_table
 from kgrec.match.matcher import Matcher
 from kgrec.recsys import models
 from kgrec.templates.formats import csv_lines
+from kgrec.workflows.artefacts import Artefacts, check_model_name
+from kgrec.workflows.engine import Engine, Request
 
 _MOST_USERS = 20_000
 

@@ -6,11 +6,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kgrec.artefacts import Artefacts
-from kgrec.building import Build, Draft
 from kgrec.config import Config, read_config
 from kgrec.errors import KgrecError, NeedsConfirmationError
-from kgrec.inputs import Inputs
 from kgrec.kg.carried import Carried, earlier_people
 from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.ingest.columns import Column, Columns, Reading
@@ -21,6 +18,9 @@ from kgrec.kg.tables.table import Table
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.update_report import UpdateReport
+from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.building import Build, Draft
+from kgrec.workflows.inputs import Inputs
 
 _ITEM_SECTIONS = ("items", "facts", "predicates", "properties")
 # A model that has not seen this share of the log, or of the items, is worth training again.

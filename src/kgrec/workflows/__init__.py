@@ -1,0 +1,1 @@
+"""What `Project` does, step by step: building, updating, answering and evaluating."""
