@@ -5,11 +5,11 @@ from scipy.sparse import block_array, csr_array
 
 from kgrec.arrays import Floats
 from kgrec.recsys.node2vec.kernel import walk_and_train
+from kgrec.recsys.node2vec.simd import CACHE_LINE
 from kgrec.recsys.settings import TrainSettings
 
 _NOISE_POWER = 0.75
 _NOISE_SLOTS_PER_NODE = 16
-_CACHE_LINE = 64
 # A small graph's nodes get more walks than asked for, since a few thousand steps learn nothing.
 _MIN_STEPS = 20_000
 
@@ -52,15 +52,15 @@ def embed(graph: csr_array, settings: TrainSettings, max_steps: int) -> tuple[Fl
         settings.learning_rate,
         state=random.integers(2**63, size=1, dtype=np.uint64),
         walk=np.empty(settings.length, np.uint32),
+        draws=np.empty((settings.length, settings.negatives + 1), np.uint32),
         targets=np.empty(settings.negatives + 1, np.uint32),
         gradients=np.empty(settings.negatives + 1, np.float32),
-        change=_aligned_zeros(1, settings.dimensions),
     )
     return inputs, contexts
 
 
 def _aligned_zeros(rows: int, columns: int) -> Floats:
     """Vector loads that straddle two cache lines cost double."""
-    room = np.zeros(rows * columns + _CACHE_LINE, np.float32)
-    skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    room = np.zeros(rows * columns + CACHE_LINE, np.float32)
+    skip = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[skip : skip + rows * columns].reshape(rows, columns)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from kgrec.arrays import Floats, Positions
-from kgrec.recsys.node2vec.simd import dot, mix
+from kgrec.recsys.node2vec.simd import dot, exchange, prefetch
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _LOGIT_LIMIT = 8
@@ -94,15 +94,16 @@ def walk_and_train(
     learning_rate: float,
     state: Positions,
     walk: Positions,
+    draws: Positions,
     targets: Positions,
     gradients: Floats,
-    change: Floats,
 ) -> None:
     """Skip-gram with negative sampling on one walk from each start, in place.
 
     Every node in a window predicts its centre against the same negatives, drawn from
     `noise`, so those few rows stay in the fastest cache. The last four arguments are scratch,
-    whose sizes give the walks' length and the number of negatives.
+    whose sizes give the walks' length and the number of negatives. `draws` takes a row for
+    each centre, of its negatives and then its reach, so that rows can be fetched ahead.
     """
     length, negatives = len(walk), len(targets) - 1
     for done in range(len(starts)):
@@ -110,12 +111,20 @@ def walk_and_train(
         walk[0] = starts[done]
         fill_walk(offsets, neighbours, walk, p, q, state)
         for centre in range(length):
+            for k in range(negatives):
+                draws[centre, k] = noise[int(uniform(state) * len(noise))]
+            draws[centre, negatives] = 1 + int(uniform(state) * window)
+        for centre in range(length):
+            ahead = min(centre + 1, length - 1)
+            prefetch(inputs, walk[min(ahead + window, length - 1)], width)
+            prefetch(contexts, walk[ahead], width)
             targets[0] = walk[centre]
             count = 1
-            for _ in range(negatives):
-                targets[count] = noise[int(uniform(state) * len(noise))]
+            for k in range(negatives):
+                prefetch(contexts, draws[ahead, k], width)
+                targets[count] = draws[centre, k]
                 count += targets[count] != targets[0]
-            reach = 1 + int(uniform(state) * window)
+            reach = np.intp(draws[centre, negatives])
             for place in range(max(0, centre - reach), min(length, centre + reach + 1)):
                 if place == centre:
                     continue
@@ -126,8 +135,4 @@ def walk_and_train(
                     cell = (logit + np.float32(_LOGIT_LIMIT)) * np.float32(_STEPS_PER_LOGIT)
                     gradients[k] = -rate * _SIGMOID[np.uint32(cell)]
                 gradients[0] += rate
-                mix(change, 0, change, 0, 0, 0, width)
-                for k in range(count):
-                    mix(change, 0, contexts, targets[k], 1, gradients[k], width)
-                    mix(contexts, targets[k], inputs, node, 1, gradients[k], width)
-                mix(inputs, node, change, 0, 1, 1, width)
+                exchange(inputs, node, contexts, targets, gradients, count, width)
