@@ -7,12 +7,17 @@ from kgrec.errors import KgrecError
 
 if TYPE_CHECKING:
     from kgrec.demo.run import build_demo
+    from kgrec.evaluation.study.analysis import analyse_study
     from kgrec.project import Project
 
-__all__ = ["KgrecError", "Project", "build_demo"]
+__all__ = ["KgrecError", "Project", "analyse_study", "build_demo"]
 
 # Imported on first use, so that `kgrec --help` doesn't wait for numpy and polars.
-_HOMES = {"Project": "kgrec.project", "build_demo": "kgrec.demo.run"}
+_HOMES = {
+    "Project": "kgrec.project",
+    "analyse_study": "kgrec.evaluation.study.analysis",
+    "build_demo": "kgrec.demo.run",
+}
 
 
 def __getattr__(name: str) -> Any:

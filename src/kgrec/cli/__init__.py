@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kgrec.cli import ask, graph, inspect, measure, prepare
+from kgrec.cli import ask, graph, inspect, measure, prepare, study
 from kgrec.errors import KgrecError
 
 app = typer.Typer(
@@ -23,12 +23,14 @@ for command in (
     prepare.train,
     ask.recommend,
     ask.explain,
+    ask.why_not,
     measure.evaluate,
     inspect.prove,
     inspect.check,
     *graph.COMMANDS,
 ):
     app.command()(command)
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""What people answered in a study of explanation styles or tones."""
