@@ -21,7 +21,8 @@ def attribute_terms(
     attributes: list[pl.Series], people: pl.Series
 ) -> tuple[list[pl.Series], list[str]]:
     """Terms and notes. Each term is centred, so a tone's own effect is the average person's."""
-    terms, notes = [], []
+    terms: list[pl.Series] = []
+    notes: list[str] = []
     once = people.is_first_distinct()
     for values in attributes:
         found = [values] if values.dtype.is_numeric() else _indicators(values, once, notes)
@@ -47,7 +48,8 @@ def _typed(answers: Answers, name: str) -> pl.Series:
 
 
 def _for_every_row(answers: Answers, values: pl.Series, people: pl.Series) -> pl.Series:
-    first = pl.select(pl.lit(values).drop_nulls().first().over(pl.lit(people))).to_series()
+    rows = pl.DataFrame([values, people])
+    first = rows.select(pl.nth(0).drop_nulls().first().over(people.name)).to_series()
     answers.refuse(
         values != first, f"{values.name} differs from this participant's earlier row. Give one."
     )

@@ -38,7 +38,7 @@ def fit_ordinal(answers: Floats, design: Floats) -> OrdinalFit:
     if len(levels) == 1:
         raise UnfittableError("every answer is the same")
     if np.linalg.matrix_rank(np.column_stack([np.ones(count), design])) <= terms:
-        raise UnfittableError("the pairs that were shown can't tell its effects apart")
+        raise UnfittableError("some of its effects can't be told apart")
     model = _ExactModel(ranks, design, distr="logit")
     if model.is_separated():
         raise UnfittableError(
