@@ -54,6 +54,7 @@ class Files(_Strict):
     wishes: Path | None = None
     facts: Path | None = None
     users: Path | None = None
+    reviews: Path | None = None
     rdf: tuple[Path, ...] = ()
     ontology: tuple[Path, ...] = ()
     rules: tuple[Path, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast, get_args
 
 import numpy as np
 
@@ -13,17 +13,19 @@ from kgrec.arrays import Mask
 from kgrec.config import read_config
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.folder import ProjectFolder
-from kgrec.kg.ingest.lists import item_ids, read_whole_table
+from kgrec.kg.ingest.lists import item_ids, read_lists, read_whole_table
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
-from kgrec.match.matcher import Matcher, MatchMode
+from kgrec.match.matcher import MatchMode
 from kgrec.progress import SILENT, ProgressBars
+from kgrec.recsys.by_function import ScoringFunction
 from kgrec.templates.results import Recommendations
 from kgrec.templates.train_report import TrainReport
 from kgrec.workflows.artefacts import Artefacts, check_model_name
-from kgrec.workflows.engine import Engine, Request
+from kgrec.workflows.engine import Engine, Options
 from kgrec.workflows.graph_api import GraphApi
+from kgrec.workflows.people import Request
 
 if TYPE_CHECKING:
     from kgrec.evaluation.report import Evaluation
@@ -37,6 +39,26 @@ File = str | PathLike[str]
 Id = str | int
 """Ids are text. A number stands for its digits."""
 Expressions = str | Iterable[str]
+
+
+class Asking(TypedDict, total=False):
+    """The options of every question. All may be left out."""
+
+    wish: Expressions
+    """Soft: expressions such as `seats>=7` or `eco-friendly`."""
+    require: Expressions
+    """Hard limits, written like wishes."""
+    liked: Id | Iterable[Id]
+    n: int
+    """The length of the list, 10 by default."""
+    candidates: "TableSource | Iterable[Id] | None"
+    match: MatchMode
+    model: str | None
+    explain: bool
+    style: str
+    tone: str
+    counterfactuals: bool
+    paths: bool
 
 
 class Project(GraphApi):
@@ -65,6 +87,7 @@ class Project(GraphApi):
         wishes: "TableSource | None" = None,
         facts: "TableSource | None" = None,
         users: "TableSource | None" = None,
+        reviews: "TableSource | None" = None,
         rdf: "RdfSource | Sequence[RdfSource]" = (),
         ontology: "RdfSource | Sequence[RdfSource]" = (),
         rules: "File | Sequence[File]" = (),
@@ -79,7 +102,12 @@ class Project(GraphApi):
         from kgrec.workflows.updating import build_project
 
         given = _given(
-            items=items, interactions=interactions, wishes=wishes, facts=facts, users=users
+            items=items,
+            interactions=interactions,
+            wishes=wishes,
+            facts=facts,
+            users=users,
+            reviews=reviews,
         )
         inputs = Inputs(given, _as_tuple(rdf), _as_tuple(ontology), _as_tuple(rules), endpoint)
         return build_project(self._folder, inputs, self._progress)
@@ -120,64 +148,90 @@ class Project(GraphApi):
     def users(self) -> list[str]:
         return list(self._open()[0].snapshot.users)
 
-    def recommend(
-        self,
-        user: Id | None = None,
-        *,
-        n: int = 10,
-        wish: Expressions = (),
-        require: Expressions = (),
-        liked: Id | Iterable[Id] = (),
-        candidates: "TableSource | Iterable[Id] | None" = None,
-        match: MatchMode = "ontology",
-        model: str | None = None,
-        explain: bool = True,
-    ) -> Recommendations:
-        """The best `n` items for a user, for wishes and liked items alone, or for both.
+    def recommend(self, user: Id | None = None, **asking: Unpack[Asking]) -> Recommendations:
+        """The best `n` items for a user, for wishes and liked items alone, or for both."""
+        engine, request, options = self._question(asking)
+        return next(engine.recommend([engine.person(_id(user), request)], options))
 
-        A wish is soft and a requirement is hard. Both are expressions such as `price<=20000`.
-        """
-        engine = self._engine(match, model)
-        person = engine.person(_id(user), _request(wish, require, liked))
-        among = _among(engine, candidates, self._open()[0].config.tables)
-        return next(engine.recommend([person], n, among, explain))
-
-    def recommend_all(
-        self,
-        *,
-        n: int = 10,
-        wish: Expressions = (),
-        require: Expressions = (),
-        candidates: "TableSource | Iterable[Id] | None" = None,
-        match: MatchMode = "ontology",
-        model: str | None = None,
-        explain: bool = True,
-    ) -> Iterator[Recommendations]:
+    def recommend_all(self, **asking: Unpack[Asking]) -> Iterator[Recommendations]:
         """What `recommend` gives each user, made in batches as it is read."""
-        engine = self._engine(match, model)
-        request = _request(wish, require, ())
-        among = _among(engine, candidates, self._open()[0].config.tables)
-        users = list(engine.snapshot.users)
-        if not users:
+        engine, request, options = self._question(asking)
+        if not len(users := engine.snapshot.users):
             raise KgrecError("The project has no users. Build it with --interactions or --wishes.")
-        people = (engine.person(user, request) for user in users)
-        return engine.recommend(people, n, among, explain)
+        return engine.recommend((engine.person(user, request) for user in users), options)
 
     def explain(
         self,
         item: Id | Iterable[Id],
         user: Id | None = None,
         *,
-        wish: Expressions = (),
-        require: Expressions = (),
-        liked: Id | Iterable[Id] = (),
-        match: MatchMode = "ontology",
-        model: str | None = None,
+        scorer: ScoringFunction | None = None,
+        **asking: Unpack[Asking],
     ) -> Recommendations:
-        """How any item, or several, fits a user or some wishes, with `recommend`'s score."""
-        engine = self._engine(match, model)
-        items = np.array([*map(engine.snapshot.catalogue.items.position, _several(item))], int)
-        return engine.explain(engine.person(_id(user), _request(wish, require, liked)), items)
+        """How any item, or several, fits a user or some wishes, with `recommend`'s score.
+
+        With `scorer`, the scores, drivers and counterfactuals are that function's.
+        """
+        engine, request, options = self._question(asking)
+        person, ids = engine.person(_id(user), request), _several(item)
+        items = np.array([*map(engine.snapshot.catalogue.items.position, ids)], int)
+        if scorer:
+            return engine.explain_theirs(person, ids, options, scorer)
+        return engine.explain(person, items, options)
+
+    def explain_lists(
+        self,
+        lists: TableSource,
+        user: Id | None = None,
+        *,
+        scorer: ScoringFunction | None = None,
+        **asking: Unpack[Asking],
+    ) -> Iterator[Recommendations]:
+        """Another recommender's lists (user_id, item_id, rank), each in its own order.
+
+        `user` picks one list, or says whose it is where the table names no user.
+        """
+        engine, request, options = self._question(asking)
+        name, rows = read_lists(lists, self._open()[0].config.tables)
+        if scorer is None and options.counterfactuals:
+            raise KgrecError(
+                "Counterfactuals need the other model's scores. Give `scorer` in Python."
+            )
+        by_user = rows.with_columns(rows["user"].fill_null(_id(user) or "")).group_by(
+            "user", maintain_order=True
+        )
+        chosen = [
+            (id_ or None, part) for (id_,), part in by_user if user is None or id_ == _id(user)
+        ]
+        if not chosen:
+            raise KgrecError(
+                f"{name} has no list for user {user!r}. Leave the user out to explain all."
+            )
+        users = engine.snapshot.users
+
+        def explained(id_: str | None, ids: list[str]) -> Recommendations:
+            is_known = id_ is None or users.find(id_) is not None
+            person = engine.person(id_ if is_known else None, request)
+            own = options if "n" in asking else replace(options, n=len(ids))
+            result = engine.explain_theirs(person, ids, own, scorer)
+            stranger = f"The project has no user {id_}, so no history or stored wish could be used."
+            return (
+                result
+                if is_known
+                else replace(result, user_id=id_, notes=(*result.notes, stranger))
+            )
+
+        return (
+            explained(id_, part.sort("order", "line")["item"].to_list()) for id_, part in chosen
+        )
+
+    def why_not(
+        self, item: Id, user: Id | None = None, **asking: Unpack[Asking]
+    ) -> Recommendations:
+        """Why `recommend` leaves an item out, and the nearest one that it could list."""
+        engine, request, options = self._question(asking)
+        position = engine.snapshot.catalogue.items.position(str(item).strip())
+        return engine.why_not(engine.person(_id(user), request), position, options)
 
     def evaluate(
         self,
@@ -233,19 +287,27 @@ class Project(GraphApi):
             self._opened = version, artefacts, {}
         return self._opened[1:]
 
-    def _engine(self, match: MatchMode, model: str | None) -> Engine:
+    def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
+        for name in asking.keys() - Asking.__annotations__.keys():
+            raise KgrecError(
+                f"There is no option {name!r}. {suggest(name, Asking.__annotations__)}"
+            )
+        given: dict[str, Any] = {name: value for name, value in asking.items() if value is not None}
+        request = Request(*(_several(given.pop(name, ())) for name in ("wish", "require", "liked")))
+        artefacts, engines = self._open()
+        match, model = (
+            given.pop("match", "ontology"),
+            given.pop("model", None) or self._folder.require_state().model,
+        )
         if match not in get_args(MatchMode):
             raise KgrecError(f"There is no match {match!r}. {suggest(match, get_args(MatchMode))}")
-        artefacts, engines = self._open()
-        model = model or self._folder.require_state().model
         check_model_name(model)
         if (match, model) not in engines:
-            matcher = Matcher(artefacts.snapshot.catalogue, match, artefacts.word_vectors)
-            scorer = partial(artefacts.model, model)
-            engines[match, model] = Engine(
-                artefacts.snapshot, matcher, scorer, artefacts.config.lists
-            )
-        return engines[match, model]
+            engines[match, model] = Engine(artefacts, match, partial(artefacts.model, model))
+        among = _among(
+            engines[match, model], given.pop("candidates", None), artefacts.config.tables
+        )
+        return engines[match, model], request, Options(among=among, **given)
 
 
 def _given(**tables: "TableSource | None") -> dict[str, TableSource]:
@@ -265,10 +327,6 @@ def _several(values: Id | Iterable[Id] | None) -> list[str]:
         return []
     is_one = isinstance(values, str) or not isinstance(values, Iterable)
     return [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]
-
-
-def _request(wish: Expressions, require: Expressions, liked: Id | Iterable[Id]) -> Request:
-    return Request(_several(wish), _several(require), _several(liked))
 
 
 def _among(

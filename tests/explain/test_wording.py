@@ -67,9 +67,7 @@ def test_sentences(cars, item, wish, sentence):
 
 
 def test_a_broken_requirement_is_flagged(cars):
-    assert text(cars, "mirai", require="price<=20000").startswith(
-        "It fails a requirement: it costs"
-    )
+    assert "It fails a requirement: it costs" in text(cars, "mirai", require="price<=20000")
 
 
 def test_inferred_tastes_are_not_worded_as_wishes(cars):

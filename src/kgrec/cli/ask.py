@@ -1,7 +1,7 @@
-"""The commands that question a project: recommend and explain."""
+"""The commands that question a project: recommend, explain and why-not."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -10,19 +10,45 @@ from kgrec.cli import options
 from kgrec.cli.output import Output
 from kgrec.errors import KgrecError
 
+if TYPE_CHECKING:
+    from kgrec.project import Asking
+
+_ASKED = (
+    "wish",
+    "require",
+    "liked",
+    "n",
+    "candidates",
+    "match",
+    "model",
+    "style",
+    "tone",
+    "counterfactuals",
+    "paths",
+)
+
+
+def _asking(context: typer.Context) -> "Asking":
+    """The options that go to the project under their own names."""
+    given = {name: context.params.get(name) for name in _ASKED}
+    return cast("Asking", {name: value for name, value in given.items() if value is not None})
+
 
 def recommend(
+    context: typer.Context,
     user: options.User = None,
     all_users: Annotated[bool, typer.Option("--all-users", help="A list for every user.")] = False,
-    n: Annotated[int, typer.Option("-n", help="How many items to list.")] = 10,
+    n: options.Length = None,
     wish: options.Wishes = None,
     require: options.Requirements = None,
     liked: options.Liked = None,
-    candidates: Annotated[
-        Path | None, options.file_option("Rank only the items in its item_id column.")
-    ] = None,
+    candidates: options.Candidates = None,
     match: options.Match = "ontology",
     model: options.Model = None,
+    style: options.Style = "default",
+    tone: options.Tone = "neutral",
+    counterfactuals: options.Counterfactuals = False,
+    paths: options.Paths = False,
     no_explain: Annotated[bool, typer.Option("--no-explain", help="Just the list.")] = False,
     format_: options.OutputFormat = "text",
     out: options.Out = None,
@@ -41,51 +67,80 @@ def recommend(
         raise KgrecError("--all-users can't go with --user or --liked. Drop one of them.")
     if charts and no_explain:
         raise KgrecError("Charts are drawn from explanations. Drop --no-explain or --charts.")
-    opened = kgrec.Project(project)
-    output = Output(format_, out, charts, chart_format)
-    question: dict[str, Any] = {
-        "n": n,
-        "wish": wish or (),
-        "require": require or (),
-        "candidates": candidates,
-        "match": match,
-        "model": model,
-        "explain": not no_explain,
-    }
+    opened, output, asking = (
+        kgrec.Project(project),
+        Output(format_, out, charts, chart_format),
+        _asking(context),
+    )
+    asking["explain"] = not no_explain
     if all_users:
-        output.write(opened.recommend_all(**question), total=len(opened.users))
+        output.write(opened.recommend_all(**asking), total=len(opened.users))
     else:
-        output.write([opened.recommend(user, liked=liked or (), **question)])
+        output.write([opened.recommend(user, **asking)])
 
 
 def explain(
+    context: typer.Context,
     item: Annotated[
-        list[str], typer.Option(metavar="ID", help="The item to explain. Repeat for more.")
-    ],
+        list[str] | None, typer.Option(metavar="ID", help="The item to explain. Repeat for more.")
+    ] = None,
+    lists: Annotated[
+        Path | None, options.file_option("Another recommender's user_id, item_id and rank.")
+    ] = None,
     user: options.User = None,
+    n: options.Length = None,
     wish: options.Wishes = None,
     require: options.Requirements = None,
     liked: options.Liked = None,
     match: options.Match = "ontology",
     model: options.Model = None,
+    style: options.Style = "default",
+    tone: options.Tone = "neutral",
+    counterfactuals: options.Counterfactuals = False,
+    paths: options.Paths = False,
     format_: options.OutputFormat = "text",
     out: options.Out = None,
     charts: options.Charts = None,
     chart_format: options.ChartFormat = "png",
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
-    """Say how any item fits a user or some wishes.
+    """Say how any item, or another recommender's lists, fit a user or some wishes.
 
     \b
     kgrec explain --item 412 --user u7 --format table
+    kgrec explain --lists theirs.csv --format json
     """
-    result = kgrec.Project(project).explain(
-        item,
-        user,
-        wish=wish or (),
-        require=require or (),
-        liked=liked or (),
-        match=match,
-        model=model,
-    )
+    opened, output = kgrec.Project(project), Output(format_, out, charts, chart_format)
+    if item and not lists:
+        output.write([opened.explain(item, user, **_asking(context))])
+    elif lists and not item:
+        output.write(opened.explain_lists(lists, user, **_asking(context)))
+    else:
+        raise KgrecError("Say what to explain, with either --item or --lists.")
+
+
+def why_not(
+    context: typer.Context,
+    item: Annotated[str, typer.Option(metavar="ID", help="The item that you expected.")],
+    user: options.User = None,
+    n: options.Length = None,
+    wish: options.Wishes = None,
+    require: options.Requirements = None,
+    liked: options.Liked = None,
+    candidates: options.Candidates = None,
+    match: options.Match = "ontology",
+    model: options.Model = None,
+    tone: options.Tone = "neutral",
+    format_: options.OutputFormat = "text",
+    out: options.Out = None,
+    charts: options.Charts = None,
+    chart_format: options.ChartFormat = "png",
+    project: options.ProjectOption = options.DEFAULT_PROJECT,
+) -> None:
+    """Say why recommend leaves an item out, and give the nearest alternative.
+
+    \b
+    kgrec why-not --item 412 --user u7
+    """
+    result = kgrec.Project(project).why_not(item, user, **_asking(context))
     Output(format_, out, charts, chart_format).write([result])

@@ -53,6 +53,29 @@ OutputFormat = Annotated[
 ]
 Out = Annotated[Path | None, file_option("Write to this file in place of standard output.")]
 Charts = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Save each item's radar chart in this folder.")
+    Path | None, typer.Option(metavar="DIR", help="Save each item's charts in this folder.")
 ]
 ChartFormat = Annotated[Literal["png", "svg"], typer.Option(help="The charts' file type.")]
+Length = Annotated[int | None, typer.Option("-n", help="The length of the list, 10 by default.")]
+Candidates = Annotated[Path | None, file_option("Rank only the items in its item_id column.")]
+Style = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="default, user-based, item-based, popularity, content, content-nonpersonal, "
+        "content-random, hybrid-peer, hybrid-self, hybrid-peer-user or hybrid-self-user.",
+    ),
+]
+Tone = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME", help="neutral, formal, attractive, humorous, romantic, simple or auto."
+    ),
+]
+Counterfactuals = Annotated[
+    bool, typer.Option("--counterfactuals", help="Find a small change that would drop each item.")
+]
+Paths = Annotated[
+    bool,
+    typer.Option("--paths", help="Give paths from the history to each item. --charts draws them."),
+]

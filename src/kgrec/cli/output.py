@@ -53,7 +53,7 @@ class Output:
                 scope = f" ({count:,} of {total:,} users)" if total > 1 else ""
                 print(one_line(f"Note{scope}: {note}"), file=sys.stderr)
         if self.charts:
-            print(f"Saved {chart_count:,} radar charts in {self.charts}\n", file=sys.stderr)
+            print(f"Saved {chart_count:,} charts in {self.charts}\n", file=sys.stderr)
 
     @contextmanager
     def _stream(self) -> Iterator[TextIO]:

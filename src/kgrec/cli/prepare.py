@@ -39,6 +39,7 @@ def build_kg(
     ] = None,
     facts: Annotated[Path | None, file_option("subject, predicate, object.")] = None,
     users: Annotated[Path | None, file_option("user_id, then any attributes.")] = None,
+    reviews: Annotated[Path | None, file_option("user_id, item_id, rating, text.")] = None,
     rdf: Annotated[
         list[Path] | None,
         file_option("Items, users, interactions or wishes as RDF. Repeat for more."),
@@ -65,6 +66,7 @@ def build_kg(
         wishes=wishes,
         facts=facts,
         users=users,
+        reviews=reviews,
         rdf=rdf or (),
         ontology=ontology or (),
         rules=rules or (),

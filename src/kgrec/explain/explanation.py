@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from kgrec.kg.catalogue import Attribute
-from kgrec.kg.derivation import Derivation
+from kgrec.kg.catalogue import Attribute, Catalogue
 from kgrec.match.matcher import Status
 from kgrec.match.preferences import Preference
 from kgrec.recsys.scorer import Signal
@@ -57,11 +56,16 @@ class Support:
 
 
 @dataclass(frozen=True)
-class PastItem:
+class OtherItem:
     item_id: str
     title: str
     is_namesake: bool
     """It has the same title as the item that is being explained."""
+
+    @classmethod
+    def beside(cls, catalogue: Catalogue, other: int, item: int) -> "OtherItem":
+        titles = catalogue.titles
+        return cls(catalogue.items[other], titles[other], titles[other] == titles[item])
 
 
 @dataclass(frozen=True)
@@ -71,87 +75,17 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class WishMet(Reason):
-    kind = "wish"
-    match: AttributeMatch
-    fact: Fact
-    """Just the values that meet the wish."""
+class EvidencePath:
+    """A route from one of the person's items to this one. It connects them, and no more."""
 
-
-@dataclass(frozen=True)
-class ClassMet(Reason):
-    kind = "rule"
-    match: AttributeMatch
-    derivation: Derivation | None
-    """None for an item that has left the graph."""
-
-
-@dataclass(frozen=True)
-class TasteMet(Reason):
-    kind = "taste"
-    match: AttributeMatch
-    fact: Fact
-    support: Support
-
-
-@dataclass(frozen=True)
-class SimilarItem(Reason):
-    kind = "history"
-    past: PastItem
-    shared: tuple[Fact, ...]
-
-
-@dataclass(frozen=True)
-class Peers(Reason):
-    """`count` other people took to both this item and one of the person's."""
-
-    kind = "peers"
-    past: PastItem
-    count: int
-
-
-@dataclass(frozen=True)
-class Popular(Reason):
-    kind = "popularity"
-    count: int
-    ahead_of: float
-    """The share of the catalogue that fewer people took to."""
-
-
-@dataclass(frozen=True)
-class MainDriver(Reason):
-    """What to say when no fact stands out."""
-
-    kind = "driver"
-    driver: Driver
-
-
-@dataclass(frozen=True)
-class Unavailable(Reason):
-    kind = "unavailable"
-    is_downside = True
-
-
-@dataclass(frozen=True)
-class Shortfall(Reason):
-    """A preference that the item misses, or isn't known to meet."""
-
-    kind = "trade-off"
-    is_downside = True
-    match: AttributeMatch
-    support: Support | None = None
-    is_main: bool = True
-
-
-@dataclass(frozen=True)
-class Drawback(Reason):
-    """A poor figure on an attribute that the person didn't speak of."""
-
-    kind = "drawback"
-    is_downside = True
-    fact: Fact
-    worse_than: float
-    """A share of the items whose figure is known."""
+    past: OtherItem
+    shared: Fact
+    """The one value that both have; or, if `is_direct`, the past item as this one's value."""
+    is_direct: bool
+    recency: float
+    """From 0 for the person's oldest item to 1 for the newest. 1 where there are no dates."""
+    share: float
+    """Of the catalogue's items, those that have the value."""
 
 
 @dataclass(frozen=True)
@@ -170,8 +104,10 @@ class Explanation:
     match: float | None
     """The mean over `attributes`, in which an unknown counts as 0. None if there are none."""
     attributes: tuple[AttributeMatch, ...]
-    baseline: float
+    baseline: float | None
+    """None for another recommender's list, whose scores are unknown."""
     drivers: tuple[Driver, ...]
     """Largest first. With `baseline` they add up to the score."""
     reasons: tuple[Reason, ...]
     voice: Voice
+    paths: tuple[EvidencePath, ...] = ()

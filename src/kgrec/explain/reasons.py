@@ -5,18 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from kgrec.explain.explanation import (
-    AttributeMatch,
+from kgrec.explain.explanation import AttributeMatch, Driver, Fact, Reason, Support
+from kgrec.explain.kinds import (
     Drawback,
-    Driver,
-    Fact,
     MainDriver,
     Peers,
     Popular,
-    Reason,
     Shortfall,
     SimilarItem,
-    Support,
     TasteMet,
 )
 from kgrec.explain.matches import meeting_fact
@@ -67,9 +63,14 @@ class ReasonChooser:
                     options.append((pull, replace(link, shared=fresh)))
             elif link:
                 pull = by_signal[Signal.PEERS if isinstance(link, Peers) else Signal.POPULARITY]
-                options += [(pull, link)] if pull > 0 else []
+                # For another recommender's list, any true link will do.
+                is_foreign = all(driver.signal is Signal.HISTORY for driver in drivers)
+                options += [(pull, link)] if pull > 0 or is_foreign else []
         options.sort(key=lambda option: -option[0])
-        chosen = [reason for _, reason in options[: max(_USUAL_REASONS - already_given, 1)]]
+        # Readers prefer several kinds of information to more of one.
+        kinds = [reason.kind for _, reason in options]
+        varied = sorted(range(len(options)), key=lambda at: kinds[at] in kinds[:at])
+        chosen = [options[at][1] for at in sorted(varied[: max(_USUAL_REASONS - already_given, 1)])]
         chosen.sort(key=lambda reason: isinstance(reason, Popular))  # what is personal leads
         unmet = {m.preference.attribute.label for m in matches if m.status != "met"}
         main = next(
@@ -102,9 +103,7 @@ class ReasonChooser:
             stated.sort(key=lambda m: (not m.preference.required, m.match is None, m.match))
             main = next((match for match in stated if not match.preference.required), None)
             return [Shortfall(match, is_main=match is main) for match in stated]
-        praised = {
-            f.attribute.name for r in reasons if isinstance(r, SimilarItem) for f in r.shared
-        }
+        praised = {f.attribute.name for r in reasons for f in getattr(r, "shared", ())}
         for match in sorted(
             (m for m in unmet if m.name not in praised), key=lambda m: m.match or 0
         ):

@@ -35,9 +35,12 @@ def read_dataset(
     reading: Reading,
     earlier: Earlier,
 ) -> Dataset:
-    """`tables` has any of items, facts, interactions, wishes and users."""
+    """`tables` has any of items, facts, interactions, wishes, users and reviews."""
     facts = read_fact_rows(tables["facts"], reading) if "facts" in tables else None
     log_table = tables.get("interactions")
+    # Reviews are interactions too. An update has them in its earlier log already.
+    if log_table is None and not reading.is_update:
+        log_table = tables.get("reviews")
     rows = None
     if "items" in tables:
         rows = read_item_rows(
@@ -73,9 +76,9 @@ def read_dataset(
     attributes = read_values(plans, ontology, reading)
     if earlier.has_read_rdf:
         people = replace(people, log=None, wishes=None)
-    log, wishes, user_facts, users = Population(tables, log_columns, people, earlier, reading).read(
-        earlier.with_new(items.ids), [values.attribute for values in attributes]
-    )
+    population = Population(tables, log_columns, people, earlier, reading)
+    all_ids = earlier.with_new(items.ids)
+    log, wishes, user_facts, users = population.read(all_ids, [v.attribute for v in attributes])
     return Dataset(
         ontology=ontology,
         source=source,
@@ -91,6 +94,7 @@ def read_dataset(
         log=log,
         wishes=wishes,
         user_facts=user_facts,
+        reviews=population.reviews(all_ids),
         earlier=earlier,
     )
 

@@ -66,6 +66,8 @@ def build_graph(
         interactions=dataset.interactions,
         users=dataset.users,
         wishes=wishes,
+        reviews=dataset.reviews,
+        traits=dataset.user_facts.drop_nulls(),
         labels={node: index.label(node) for node in index.having(RDFS.label)},
         kinds=[value.node for a in dataset.ontology.attributes for value in a.values],
         item_classes=sorted(dataset.item_classes),

@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.vocabulary import Vocabulary
 
+_CREDIBLE_GAPS = 100
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Attribute:
@@ -57,15 +59,29 @@ class NumberAttribute(Attribute):
         return np.sort(self.values[on_offer if on_offer.any() else known])
 
     @cached_property
+    def _credible_values(self) -> Floats:
+        """Without figures such as 999999999, which in a small catalogue move even quantiles."""
+        distinct = np.unique(self.sorted_values)
+        if not len(distinct):
+            return distinct
+        middle = np.quantile(distinct, 0.5, method="lower")
+        usual_gap = np.quantile(np.abs(distinct - middle), 0.5, method="lower")
+        reach = _CREDIBLE_GAPS * (max(usual_gap, abs(middle)) or 1)
+        credible: Floats = self.sorted_values[np.abs(self.sorted_values - middle) <= reach]
+        return credible
+
+    @cached_property
     def spread(self) -> float:
-        """Half the range of the middle 80%, which an absurd figure can't move."""
-        low, high = np.quantile(self.sorted_values if len(self.sorted_values) else 0, (0.1, 0.9))
+        """Half the range of the middle 80%."""
+        low, high = np.quantile(
+            self._credible_values if len(self._credible_values) else 0, (0.1, 0.9)
+        )
         return float(high - low) / 2
 
     @cached_property
     def step(self) -> float:
         """The usual gap between neighbouring values: 1 for seats."""
-        gaps = np.diff(np.unique(self.sorted_values))
+        gaps = np.diff(np.unique(self._credible_values))
         return float(np.median(gaps)) if len(gaps) else 1.0
 
     def share_between(self, low: float, high: float) -> float:
@@ -94,6 +110,8 @@ class CategoryAttribute(Attribute):
     """Items x values, 1 where the item has the value. An empty row is unknown."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """The ontology's tree by label, kinds that no item has included."""
+    names_items: bool = False
+    """Some of its values are other items, by their titles, as with "sequel of"."""
     has_tree: bool = False
     """The kinds are classes that cover the ground, so a value outside them isn't understood."""
 

@@ -25,6 +25,9 @@ class History:
     def positives(self) -> Positions:
         return self.items[self.positive]
 
+    def select(self, rows: Mask) -> "History":
+        return History(self.items[rows], self.ratings[rows], self.times[rows], self.positive[rows])
+
 
 @dataclass(frozen=True, eq=False)
 class Interactions:

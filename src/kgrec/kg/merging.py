@@ -121,7 +121,12 @@ class _Merger:
             (np.ones(len(at[0]), np.float32), at), (self._count, len(labels))
         ).sign()
         members.sort_indices()
-        return replace(_either(new, old), values=labels, members=members)
+        return replace(
+            _either(new, old),
+            values=labels,
+            members=members,
+            names_items=any(a.names_items for a in (old, new) if a),
+        )
 
 
 def _either(first: _Kind | None, second: _Kind | None) -> _Kind:

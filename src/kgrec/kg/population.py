@@ -10,6 +10,7 @@ from kgrec.kg.ingest.columns import Reading
 from kgrec.kg.ingest.dataset import Earlier
 from kgrec.kg.ingest.log import LOG_SCHEMA, LogColumns, find_log_columns, read_log
 from kgrec.kg.ingest.people import USER_FACT_SCHEMA, WISH_SCHEMA, read_user_facts, read_wishes
+from kgrec.kg.ingest.reviews import REVIEW_SCHEMA, read_review_texts
 from kgrec.kg.linked.data import looked_up
 from kgrec.kg.linked.people import People
 from kgrec.kg.tables.table import Table, map_distinct
@@ -34,6 +35,11 @@ class Population:
         """The log, the wishes, the facts about users, and the users' ids and nodes."""
         reading, tables, earlier = self.reading, self.tables, self.earlier
         logs = [read_log(self.log_columns, item_ids, reading)] if self.log_columns else []
+        if "reviews" in tables and "interactions" in tables and not reading.is_update:
+            own = replace(reading, edits={}, understood={})
+            logs.append(
+                read_log(find_log_columns(tables["reviews"], own, item_ids, None), item_ids, own)
+            )
         wishes, wishers = pl.DataFrame(schema=WISH_SCHEMA), pl.Series([], dtype=pl.String)
         if "wishes" in tables:
             wishes, wishers = read_wishes(tables["wishes"], attributes, reading)
@@ -75,6 +81,15 @@ class Population:
         for later in (earlier.log, *logs):
             log = _added(log, later)
         return log, pl.concat([kept, wishes]), facts, users
+
+    def reviews(self, item_ids: pl.Series) -> pl.DataFrame:
+        if "reviews" not in self.tables:
+            return pl.DataFrame(schema=REVIEW_SCHEMA)
+        edits = {} if "interactions" in self.tables else self.reading.edits
+        columns = find_log_columns(
+            self.tables["reviews"], Reading(edits, self.reading.settings_file), item_ids, None
+        )
+        return read_review_texts(columns, item_ids)
 
 
 def _added(log: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:

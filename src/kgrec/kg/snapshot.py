@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from kgrec.arrays import Positions
 from kgrec.errors import KgrecError
 from kgrec.kg.catalogue import (
     Attribute,
@@ -53,6 +54,10 @@ class Contents:
     """`id` and `node`."""
     wishes: pl.DataFrame
     """`user`, `expression` and `required`."""
+    reviews: pl.DataFrame
+    """`item` and `text`, sorted by item."""
+    traits: pl.DataFrame
+    """`user`, `attribute` and `value`."""
     labels: Mapping[str, str]
     """What to call the ontology's terms in a proof."""
     kinds: Sequence[str]
@@ -96,6 +101,8 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     write_table(contents.users, folder / "users.parquet")
     write_table(contents.ontology, folder / "ontology.parquet")
     write_table(contents.wishes, folder / "wishes.parquet")
+    write_table(contents.reviews, folder / "reviews.parquet")
+    write_table(contents.traits, folder / "traits.parquet")
     (folder / "graph").mkdir()
     contents.closure.save(folder / "graph")
 
@@ -205,6 +212,24 @@ class Snapshot:
     @cached_property
     def user_nodes(self) -> list[str]:
         return self._table("users")["node"].to_list()
+
+    @cached_property
+    def _reviews(self) -> tuple[Positions, pl.Series]:
+        reviews = self._table("reviews")
+        return reviews["item"].to_numpy(), reviews["text"]
+
+    def reviews_of(self, item: int) -> list[str]:
+        items, texts = self._reviews
+        start, end = items.searchsorted((item, item + 1)).tolist()
+        return texts[start:end].to_list() if end > start else []
+
+    @cached_property
+    def traits(self) -> dict[str, dict[str, str]]:
+        """By user id, what the users table says of them."""
+        by_user: dict[str, dict[str, str]] = {}
+        for user, attribute, value in self._table("traits").iter_rows():
+            by_user.setdefault(user, {})[attribute] = value
+        return by_user
 
     def ontology_triples(self) -> pl.DataFrame:
         return self._table("ontology")

@@ -76,6 +76,7 @@ class _ItemSubgraphs:
             {"node": dataset.nodes.str.strip_chars("<>"), "label": dataset.titles}
         )
         titles = titles.filter(pl.col("node").is_in(rows["value"].implode()))
+        self._item_iris = titles["node"]
         labels = (
             store.select(_LABELS).drop_nulls().filter(pl.col("node").is_in(rows["value"].implode()))
         )
@@ -136,6 +137,7 @@ class _ItemSubgraphs:
             values=distinct.to_list(),
             members=members,
             kinds=kinds,
+            names_items=rows["value"].is_in(self._item_iris.implode()).any(),
             has_tree=any(value.is_class for value in attribute.values),
         )
 

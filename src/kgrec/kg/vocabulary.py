@@ -20,15 +20,25 @@ class Vocabulary:
     def _positions(self) -> dict[str, int]:
         return {id_: position for position, id_ in enumerate(self._ids)}
 
-    def position(self, id_: str) -> int:
+    def find(self, id_: str) -> int | None:
         """An id that is an IRI may be given by its last part, if no other has the same."""
         if id_ in self._positions:
             return self._positions[id_]
-        endings = f"/{id_}", f"#{id_}", f":{id_}"
-        found = [full for full in self._ids if full.endswith(endings) and _IRI.match(full)]
-        if len(found) != 1:
-            raise KgrecError(f"There is no {self.noun} {id_!r}. {suggest(id_, found or self._ids)}")
-        return self._positions[found[0]]
+        found = self._by_ending.get(id_, ())
+        return self._positions[found[0]] if len(found) == 1 else None
+
+    def position(self, id_: str) -> int:
+        if (position := self.find(id_)) is None:
+            near = suggest(id_, self._by_ending.get(id_) or self._ids)
+            raise KgrecError(f"There is no {self.noun} {id_!r}. {near}")
+        return position
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        endings: dict[str, list[str]] = {}
+        for id_ in filter(_IRI.match, self._ids):
+            endings.setdefault(re.split("[/#:]", id_)[-1], []).append(id_)
+        return endings
 
     def __contains__(self, id_: str) -> bool:
         return id_ in self._positions

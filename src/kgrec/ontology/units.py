@@ -14,6 +14,8 @@ class Unit:
     factor: float | None = None
     sign: str | None = None
     """A vaguer symbol that may stand for it, as $ does for USD."""
+    coarse: bool = False
+    """Figures in it never have three decimals."""
 
     def factor_to(self, other: "Unit") -> float | None:
         """What turns a figure in this unit into one in `other`, if anything does."""
@@ -32,6 +34,7 @@ class Units:
     def __init__(self, index: TripleIndex) -> None:
         self.by_node: dict[str, Unit] = {}
         self._by_key: dict[str, Unit] = {}
+        self._by_dimension: dict[tuple[str, str | None], Unit] = {}
         for node in index.subjects(RDF.type, KGREC.Unit):
             factor = index.text(node, KGREC.factor)
             unit = self.by_node[node] = Unit(
@@ -39,11 +42,16 @@ class Units:
                 dimension=index.text(node, KGREC.dimension),
                 factor=float(factor) if factor else None,
                 sign=next(map(index.label, index.objects(node, SKOS.broader)), None),
+                coarse=index.text(node, KGREC.coarse) == "true",
             )
+            for spelling in index.texts(node, SKOS.hiddenLabel):
+                self._by_dimension[unit_key(spelling), unit.dimension] = unit
             self._by_key.update({unit_key(spelling): unit for spelling in index.spellings(node)})
 
-    def find(self, spelling: str) -> Unit | None:
-        return self._by_key.get(unit_key(spelling))
+    def find(self, spelling: str, dimension: str | None = None) -> Unit | None:
+        """A hidden label counts only for its own dimension: as a power, KM is Polish for PS."""
+        key = unit_key(spelling)
+        return self._by_dimension.get((key, dimension)) or self._by_key.get(key)
 
     def named(self, spelling: str) -> Unit:
         """The known unit, or else one that converts to nothing."""

@@ -46,10 +46,12 @@ class Ranker:
         interactions: Interactions,
         scorer: Callable[[], Scorer],
         most_twins: int,
+        heeds_wishes: bool = True,
     ) -> None:
         self._matcher = matcher
         self._interactions = interactions
         self._load_scorer = scorer
+        self._heeds_wishes = heeds_wishes
         self._most_twins = most_twins
         self.duplicates = NearDuplicates(matcher.catalogue)
         self._everything = np.arange(len(matcher.catalogue))
@@ -93,6 +95,10 @@ class Ranker:
         places = np.array(sorted(kept + passed[:room]), int)
         return Ranking(items[places], scores[places], eligible, items[passed[room:]])
 
+    def are_too_many(self, twins: int) -> bool:
+        """Whether so many near-identical items on a list leave no room for another."""
+        return 0 < self._most_twins <= twins
+
     def score(self, people: Sequence[Person], items: Sequence[Positions]) -> list[Floats]:
         scores = [self._own_terms(*pair)[1].sum(axis=1) for pair in zip(people, items, strict=True)]
         if modelled := _modelled(people, items):
@@ -119,6 +125,8 @@ class Ranker:
     def _own_terms(self, person: Person, items: Positions) -> tuple[tuple[DriverName, ...], Floats]:
         """The part of the score that isn't the model's, as items x drivers."""
         has_history = bool(person.history.positive.any())
+        if not self._heeds_wishes:
+            return (), np.zeros((len(items), 0))
         if person.wishes:
             weight = _WISH_WEIGHT * self.scorer.spread * len(person.wishes) if has_history else 1
             return (_WISHES,), weight * self._wish_match(person, items)[:, None]
@@ -133,7 +141,7 @@ class Ranker:
         on_offer = self._matcher.catalogue.on_offer
         allowed = on_offer.copy() if among is None else on_offer & among
         allowed[person.history.items] = False
-        for requirement in person.requirements:
+        for requirement in person.requirements if self._heeds_wishes else ():
             allowed &= self._matcher.met(requirement, self._everything)
         return allowed
 
@@ -146,7 +154,7 @@ class Ranker:
                 found[at].append(np.flatnonzero(mask))
                 continue
             searches.append((at, mask))
-            if person.wishes:
+            if person.wishes and self._heeds_wishes:
                 best, tied = self._best_fitting(person, mask, n)
                 found[at].append(best)
                 searches += [(at, tied)] if tied.any() else []

@@ -15,6 +15,7 @@ class Signal(StrEnum):
     CONTENT = "content"
     PEERS = "peers"
     POPULARITY = "popularity"
+    HISTORY = "history"
     WISHES = "wishes"
     OTHER = "other"
 

@@ -1,4 +1,4 @@
-"""Writing a list's radar charts to a folder."""
+"""Writing a list's charts to a folder."""
 
 import hashlib
 import re
@@ -14,13 +14,21 @@ _LONGEST_NAME = 40
 
 def save_charts(result: "Recommendations", folder: Path, format_: "PictureFormat") -> list[Path]:
     """Each is named by user, rank and item."""
+    from kgrec.templates.pictures import save
+
     folder.mkdir(parents=True, exist_ok=True)
     user = "" if result.user_id is None else f"{_file_safe(result.user_id)}-"
     paths = []
     for item in result:
         if item.explanation:
-            paths.append(folder / f"{user}{item.rank:02}-{_file_safe(item.item_id)}.{format_}")
-            item.explanation.save_chart(paths[-1])
+            name = f"{user}{item.rank or 0:02}-{_file_safe(item.item_id)}"
+            figures = {name: item.explanation.chart}
+            figures |= (
+                {f"{name}-paths": item.explanation.path_chart} if item.explanation.paths else {}
+            )
+            for stem, draw in figures.items():
+                paths.append(folder / f"{stem}.{format_}")
+                save(draw(), paths[-1])
     return paths
 
 

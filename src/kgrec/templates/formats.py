@@ -39,7 +39,7 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
     blocks += [textwrap.fill(one_line(f"Note: {note}"), _WIDTH) for note in result.notes]
     entries = []
     for item in result:
-        lines = [one_line(f"{item.rank:2}. {item.title}  (item {item.item_id})")]
+        lines = [one_line(f"{item.rank or '-':>2}. {item.title}  (item {item.item_id})")]
         if item.explanation and with_tables:
             lines += [_INDENT + one_line(line) for line in item.explanation.table().split("\n")]
         elif item.explanation:
@@ -53,6 +53,10 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
             )
         else:
             lines[0] += f"  score {item.score:.2f}"
+        if item.explanation:
+            lines += [
+                f"{_INDENT}Path: {one_line(line)}" for line in item.explanation.path_sentences
+            ]
         entries.append("\n".join(lines))
     explained = any(item.explanation for item in result)
     return "\n\n".join(filter(None, [*blocks, ("\n\n" if explained else "\n").join(entries)]))

@@ -1,11 +1,14 @@
 """What a reader should know about a list as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kgrec.arrays import Positions
+from kgrec.explain.why_not import Relaxation
 from kgrec.match.person import Person
 from kgrec.recsys.ranking import Ranking
-from kgrec.templates.phrases import listing, plural
+from kgrec.templates.phrases import clause, listing, plural, preference_name
+
+_MOST_RELAXATIONS = 5
 
 
 def list_notes(
@@ -56,3 +59,17 @@ def explanation_notes(person: Person, items: Positions) -> Iterator[str]:
                 else "has a low rating from this user"
             )
             yield f"Item {person.catalogue.items[item]} {why}, so it would not be recommended."
+
+
+def foreign_list(has_scores: bool) -> str:
+    if has_scores:
+        return "Scores and drivers are the other recommender's. Reasons only say how items fit."
+    return "This is another recommender's list. Reasons say how items fit, not why it chose them."
+
+
+def relaxation_notes(relaxations: Sequence[Relaxation], noun: str) -> Iterator[str]:
+    for each in relaxations[:_MOST_RELAXATIONS]:
+        dropped = listing([f"“{preference_name(limit)}”" for limit in each.dropped])
+        count = f"{each.count:,} {noun if each.count == 1 else plural(noun)}"
+        nearest = f" For the nearest, {clause(each.nearest)}." if each.nearest else ""
+        yield f"Without {dropped}, {count} could be listed.{nearest}"

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from kgrec.explain.explanation import AttributeMatch, Fact
+from kgrec.explain.explanation import AttributeMatch, EvidencePath, Fact, Voice
 from kgrec.kg.catalogue import Attribute, ItemClass, NumberAttribute
 from kgrec.kg.tables.quantities import tidy
 from kgrec.match.preferences import Choice, Membership, Phrase, Preference, Range
@@ -153,3 +153,22 @@ def shown_match_value(match: AttributeMatch) -> str:
         return shown_value(match.fact)
     facts = ", ".join(f"{fact.attribute.name} {shown_value(fact)}" for fact in match.basis)
     return shown_value(match.fact) + (f" ({facts})" if facts else "")
+
+
+def path_sentence(path: EvidencePath, voice: Voice) -> str:
+    took = f"You {'liked' if voice.said_liked else 'interacted with'} {path.past.title}"
+    if path.is_direct:
+        return f"{took}, and this one links to it: {clause(path.shared)}."
+    label, value = path.shared.attribute.label, shown_value(path.shared)
+    return f"{took}, which shares {value} ({label}) with this."
+
+
+def percent_at_most(share: float) -> str:
+    """Rounded up, for claims such as "in the top 9%"."""
+    return f"{math.ceil(tidy(share * 100))}%"
+
+
+def preference_name(preference: Preference) -> str:
+    """As in "price at most 20,000" or "eco-friendly"."""
+    label = "" if isinstance(preference, Membership) else f"{preference.attribute.label} "
+    return label + wanted(preference)

@@ -2,24 +2,18 @@
 
 from typing import Any
 
+from kgrec.explain import kinds
 from kgrec.explain.explanation import (
     AttributeMatch,
-    ClassMet,
-    Drawback,
+    EvidencePath,
     Fact,
-    MainDriver,
-    Peers,
-    Popular,
+    OtherItem,
     Reason,
-    Shortfall,
-    SimilarItem,
     Support,
-    TasteMet,
-    Unavailable,
-    WishMet,
+    Voice,
 )
 from kgrec.kg.catalogue import NumberAttribute
-from kgrec.templates.phrases import wanted
+from kgrec.templates.phrases import path_sentence, wanted
 from kgrec.templates.proofs import proof_steps
 
 Record = dict[str, Any]
@@ -50,29 +44,83 @@ def attribute_record(match: AttributeMatch) -> Record:
 def evidence(reason: Reason) -> list[Record]:
     """What a reader needs in order to check the reason against the input files."""
     match reason:
-        case WishMet(match, fact):
+        case kinds.WishMet(match, fact):
             return [_fact(fact) | {"wanted": wanted(match.preference)}]
-        case ClassMet(_, derivation):
+        case kinds.ClassMet(_, derivation):
             return proof_steps(derivation) if derivation else []
-        case Unavailable():
+        case kinds.Unavailable():
             return [{"available": False}]
-        case TasteMet(match, fact, support):
+        case kinds.TasteMet(match, fact, support):
             return [_fact(fact) | {"usual": wanted(match.preference)} | _support(support)]
-        case SimilarItem(past, shared):
-            return [_fact(fact) | {"shared_with": past.item_id} for fact in shared]
-        case Peers(past, count):
-            return [{"history_item": past.item_id, "other_users": count}]
-        case Popular(count, ahead_of):
+        case kinds.SimilarItem(past, shared):
+            return _shared(shared, past)
+        case kinds.Peers(past, count, shared):
+            return [{"history_item": past.item_id, "other_users": count}, *_shared(shared, past)]
+        case kinds.Popular(count, ahead_of):
             return [{"users": count, "ahead_of": ahead_of}]
-        case MainDriver(driver):
+        case kinds.MainDriver(driver):
             return [{"driver": driver.name, "contribution": driver.contribution}]
-        case Shortfall(match, support, _):
+        case kinds.Shortfall(match, support, _):
             key = "wanted" if match.source == "stated" else "usual"
             shortfall = _fact(match.fact) | {key: wanted(match.preference)} | _support(support)
             return [shortfall, *map(_fact, match.basis)]
-        case Drawback(fact, worse_than):
+        case kinds.Drawback(fact, worse_than):
             return [_fact(fact) | {"worse_than": worse_than}]
+        case kinds.NoReason():
+            return []
+        case kinds.Unlisted():
+            return [{"in_catalogue": False}]
+        case kinds.Neighbours(among, met, liked):
+            return [{"neighbours": among, "met": met, "liked": liked}]
+        case kinds.Resembles(past, shared):
+            return [{"history_item": past.item_id}, *_shared(shared, past)]
+        case kinds.Audience(count, _, top_share):
+            return [{"audience": count, "top_share": top_share}]
+        case kinds.Favoured(fact, support, usual_share):
+            return [_fact(fact) | _support(support) | {"catalogue_share": usual_share}]
+        case kinds.Feature(fact):
+            return [_fact(fact)]
+        case kinds.Keywords(words, source):
+            return [{"words": list(words), "source": source}]
+        case kinds.WordOfMouth(liked, raters):
+            return [{"liked": liked, "raters": raters}]
+        case kinds.Influence(items):
+            return [{"history_items": [each.item_id for each in items]}]
+        case kinds.Counterfactual(n, _, items, preference):
+            dropped = preference and {
+                "attribute": preference.attribute.name,
+                "wanted": wanted(preference),
+            }
+            return [
+                {
+                    "n": n,
+                    "without_items": [each.item_id for each in items],
+                    "without_preference": dropped,
+                }
+            ]
+        case kinds.WhyNot(cause, n, rank, rival, shortfall, drivers):
+            head = {
+                "cause": cause,
+                "n": n,
+                "rank": rank,
+                "rival": rival and rival.item_id,
+                "shortfall": shortfall,
+            }
+            return [head, *({"driver": d.name, "shortfall": d.contribution} for d in drivers)]
+        case kinds.Alternative(other, shared, differing):
+            own = (_fact(fact) | {"of_item": other.item_id} for fact in differing)
+            return [{"alternative": other.item_id}, *_shared(shared, other), *own]
     raise TypeError(reason)
+
+
+def path_record(path: EvidencePath, voice: Voice) -> Record:
+    link = {"history_item": path.past.item_id, "direct": path.is_direct}
+    quality = {"recency": path.recency, "catalogue_share": path.share}
+    return {"text": path_sentence(path, voice)} | link | _fact(path.shared) | quality
+
+
+def _shared(facts: tuple[Fact, ...], other: OtherItem) -> list[Record]:
+    return [_fact(fact) | {"shared_with": other.item_id} for fact in facts]
 
 
 def _fact(fact: Fact) -> Record:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgrec.explain.explanation import Explanation
-from kgrec.templates.records import Record, attribute_record, evidence
+from kgrec.templates.phrases import path_sentence
+from kgrec.templates.records import Record, attribute_record, evidence, path_record
 from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
 from kgrec.templates.text import reason_text, summary_text
 
@@ -32,6 +33,10 @@ class ShownExplanation(Explanation):
     def text(self) -> str:
         return " ".join(filter(None, (*self.sentences, summary_text(self))))
 
+    @property
+    def path_sentences(self) -> tuple[str, ...]:
+        return tuple(path_sentence(path, self.voice) for path in self.paths)
+
     def table(self) -> str:
         rows = match_rows(self)
         return "\n".join([*(text_table(HEADINGS, rows) if rows else ()), score_sum(self)])
@@ -52,8 +57,17 @@ class ShownExplanation(Explanation):
 
         save(self.chart(), Path(path))
 
+    def path_chart(self) -> "Figure":
+        """The evidence paths, which a question gives when asked with `paths=True`."""
+        from kgrec.templates.path_chart import path_figure
+
+        return path_figure(self, self.title)
+
     def to_dict(self) -> Record:
-        return {
+        paths = (
+            {"paths": [path_record(path, self.voice) for path in self.paths]} if self.paths else {}
+        )
+        record = {
             "text": self.text,
             "match": self.match,
             "attributes": [attribute_record(match) for match in self.attributes],
@@ -64,6 +78,7 @@ class ShownExplanation(Explanation):
                 for reason, text in zip(self.reasons, self.sentences, strict=True)
             ],
         }
+        return record | paths
 
     def __repr__(self) -> str:
         return self.text
@@ -76,8 +91,10 @@ class ShownExplanation(Explanation):
 class RankedItem:
     item_id: str
     title: str
-    rank: int
-    score: float
+    rank: int | None
+    """None for an item that `why_not` finds off the list."""
+    score: float | None
+    """None on another recommender's list."""
     explanation: ShownExplanation | None = field(default=None, repr=False)
 
     def to_dict(self) -> Record:

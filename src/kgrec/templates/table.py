@@ -25,6 +25,8 @@ def _row(match: AttributeMatch) -> tuple[str, ...]:
 
 def score_sum(explanation: Explanation) -> str:
     """The score as its baseline plus its largest drivers, with the rest as one figure."""
+    if explanation.baseline is None:
+        return "Its score is the other recommender's, and unknown"
     drivers = sorted(explanation.drivers, key=lambda driver: -abs(driver.contribution))
     terms = [(driver.name, driver.contribution) for driver in drivers[:_DRIVERS_NAMED]]
     if rest := drivers[_DRIVERS_NAMED:]:

@@ -17,9 +17,17 @@ def _macros() -> Any:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("kgrec.templates", "tones"), undefined=jinja2.StrictUndefined
     )
-    filters = "clause", "listing", "margin", "percent", "percent_at_least", "plural", "wanted"
+    filters = (
+        "clause", "listing", "margin", "percent", "percent_at_least", "percent_at_most", "plural",
+        "preference_name", "wanted",
+    )  # fmt: skip
     environment.filters |= {name: getattr(phrases, name) for name in filters}
-    environment.filters |= {"count": "{:,}".format, "grounds": grounds}
+    environment.filters |= {
+        "count": "{:,}".format,
+        "grounds": grounds,
+        "amount": "{:.3g}".format,
+        "item_name": lambda other: f"{other.title} (item {other.item_id})",
+    }
     environment.tests |= {
         kind.__name__.lower(): lambda preference, kind=kind: isinstance(preference, kind)
         for kind in (Choice, Membership, Phrase)

@@ -18,6 +18,8 @@ from kgrec.match import word_vectors
 from kgrec.match.triple_similarity import WordVectors
 from kgrec.progress import Progress
 from kgrec.recsys import models
+from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
+from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.scorer import Scorer
 
 
@@ -50,6 +52,17 @@ class Artefacts:
     def _model_entry(self, name: str, stage: Stage) -> Path:
         return self._entry(
             "models", name, stage, self.config.train.model_dump_json(exclude={"threads"})
+        )
+
+    def rating_factors(self) -> BiasedMf | None:
+        """None for a log whose ratings, if any, don't differ."""
+        if not has_varied_ratings(self.snapshot.interactions):
+            return None
+        scorer = self.model("biased-mf")
+        return (
+            scorer.model
+            if isinstance(scorer, BaselineScorer) and isinstance(scorer.model, BiasedMf)
+            else None
         )
 
     def word_vectors(self) -> WordVectors:

@@ -1,7 +1,7 @@
 """Answering questions from one snapshot and one model."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -9,111 +9,78 @@ from numbers import Integral
 import numpy as np
 
 from kgrec.arrays import Floats, Mask, Positions
-from kgrec.config import ListSettings
 from kgrec.errors import KgrecError
+from kgrec.explain.counterfactuals import CounterfactualSearch
 from kgrec.explain.explainer import Explainer
-from kgrec.kg.interactions import History, Interactions
-from kgrec.kg.snapshot import Snapshot
-from kgrec.match.expressions import WishParser, combine
-from kgrec.match.matcher import Matcher
+from kgrec.explain.explanation import Explanation
+from kgrec.explain.kinds import NoReason, Unavailable, Unlisted
+from kgrec.explain.styles.styles import check_style
+from kgrec.explain.why_not import WhyNotFinder
+from kgrec.kg.interactions import Interactions
+from kgrec.match.matcher import Matcher, MatchMode
 from kgrec.match.person import Person
-from kgrec.match.preferences import Preference
+from kgrec.recsys.by_function import FunctionScorer, ScoringFunction
 from kgrec.recsys.by_match import MatchScorer
 from kgrec.recsys.ranking import Ranker, Ranking
-from kgrec.recsys.scorer import Scorer
-from kgrec.templates.notes import explanation_notes, list_notes
+from kgrec.recsys.scorer import Contributions, Scorer
+from kgrec.templates import notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
+from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.people import People
 
 _BATCH_PEOPLE = 128
 # Each person in a batch has a mask over all the items.
 _BATCH_CELLS = 20_000_000
+_PATHS = 4
 
 
-@dataclass(frozen=True)
-class Request:
-    """What a question adds to what is stored about its user."""
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Which list is meant, and how much to say of it."""
 
-    wishes: Sequence[str] = ()
-    requirements: Sequence[str] = ()
-    liked: Sequence[str] = ()
+    n: int = 10
+    among: Mask | None = None
+    explain: bool = True
+    style: str = "default"
+    tone: str = "neutral"
+    counterfactuals: bool = False
+    paths: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.n, Integral) or self.n < 1:
+            raise KgrecError(f"Can't list {self.n!r} items. Ask for a whole number, 1 or more.")
+        check_style(self.style)
 
 
 class Engine:
     def __init__(
         self,
-        snapshot: Snapshot,
-        matcher: Matcher,
+        artefacts: Artefacts,
+        match: MatchMode,
         scorer: Callable[[], Scorer],
-        settings: ListSettings,
         log: Interactions | None = None,
     ) -> None:
         """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
-        self.snapshot = snapshot
-        self._catalogue = snapshot.catalogue
-        self._log = snapshot.interactions if log is None else log
-        self._matcher = matcher
-        self._parser = WishParser(self._catalogue)
+        self.snapshot = artefacts.snapshot
+        self._artefacts = artefacts
+        self._catalogue = self.snapshot.catalogue
+        self._log = self.snapshot.interactions if log is None else log
+        self._matcher = matcher = Matcher(self._catalogue, match, artefacts.word_vectors)
+        self.person = People(self.snapshot, self._log).person
         load = scorer if self._log.positive.any() else lambda: MatchScorer(matcher)
-        self._ranker = Ranker(matcher, self._log, load, settings.near_identical)
-
-    @property
-    def scorer(self) -> Scorer:
-        return self._ranker.scorer
+        self.ranker = Ranker(matcher, self._log, load, artefacts.config.lists.near_identical)
 
     @cached_property
-    def _explainer(self) -> Explainer:
-        return Explainer(self.snapshot, self._matcher)
+    def explainer(self) -> Explainer:
+        return Explainer(self.snapshot, self._log, self._matcher, self._artefacts.rating_factors)
 
-    def person(self, user_id: str | None, request: Request) -> Person:
-        position = None if user_id is None else self.snapshot.users.position(user_id)
-        user_id = None if position is None else self.snapshot.users[position]
-        history = self._log.history(position)
-        named = np.array([*dict.fromkeys(map(self._catalogue.items.position, request.liked))], int)
-        logged = (
-            history.positive & ~np.isin(history.items, named) if len(named) else history.positive
-        )
-        said_liked = not np.isnan(history.ratings[logged]).any()
-        if len(named):
-            history = _with_liked(history, named)
-        stated = self._stated(self.snapshot.wishes.get(user_id or "", ()), request)
-        return Person(self._catalogue, history, stated, user_id, position, said_liked)
-
-    def _stated(
-        self, stored: Iterable[tuple[str, bool]], request: Request
-    ) -> tuple[Preference, ...]:
-        """A wish in the request replaces the stored wishes on its attribute. Limits all hold."""
-        asked = [self._parser.parse(text, True) for text in request.requirements]
-        asked += [self._parser.parse(text, False) for text in request.wishes]
-        replaced = {preference.attribute.name for preference in asked if not preference.required}
-        kept = [self._parser.parse(text, required, True) for text, required in stored]
-        kept = [p for p in kept if p.required or p.attribute.name not in replaced]
-        asked = [*combine(asked)]
-        try:
-            return combine(asked + kept)
-        except KgrecError:
-            # The request contradicts this user's limits. Both hold, so nothing is listed.
-            return (*asked, *combine(kept))
+    @cached_property
+    def _why_not(self) -> WhyNotFinder:
+        return WhyNotFinder(self._matcher, self.ranker, self.explainer.paths)
 
     def rankings(self, people: Iterable[Person], n: int) -> Iterator[Ranking]:
         for batch in self._batches(people):
-            yield from self._ranker.rank(batch, n)
-
-    def recommend(
-        self, people: Iterable[Person], n: int, among: Mask | None, explain: bool
-    ) -> Iterator[Recommendations]:
-        if not isinstance(n, Integral) or n < 1:
-            raise KgrecError(f"Can't list {n!r} items. Ask for a whole number, 1 or more.")
-        for batch in self._batches(people):
-            rankings = self._ranker.rank(batch, n, among)
-            notes = [
-                (
-                    *self._model_notes(person),
-                    *list_notes(person, ranking, n, among is not None, bool(len(self._log))),
-                )
-                for person, ranking in zip(batch, rankings, strict=True)
-            ]
-            items, scores = [r.items for r in rankings], [r.scores for r in rankings]
-            yield from self._results(batch, items, scores, notes, explain)
+            yield from self.ranker.rank(batch, n)
 
     def _batches(self, people: Iterable[Person]) -> Iterator[list[Person]]:
         size = max(min(_BATCH_PEOPLE, _BATCH_CELLS // len(self._catalogue)), 1)
@@ -121,47 +88,169 @@ class Engine:
         while batch := list(islice(waiting, size)):
             yield batch
 
-    def explain(self, person: Person, items: Positions) -> Recommendations:
+    def recommend(self, people: Iterable[Person], options: Options) -> Iterator[Recommendations]:
+        for batch in self._batches(people):
+            rankings = self.ranker.rank(batch, options.n, options.among)
+            items = [ranking.items for ranking in rankings]
+            parts = self.ranker.contributions(batch, items) if options.explain else None
+            for at, (person, ranking) in enumerate(zip(batch, rankings, strict=True)):
+                found = (
+                    self._explained(person, items[at], parts[at], options, self.ranker)
+                    if parts
+                    else None
+                )
+                ranked = self._ranked(person, items[at], ranking.scores, found, options)
+                yield Recommendations(
+                    person.user_id, ranked, self._list_notes(person, ranking, options)
+                )
+
+    def explain(self, person: Person, items: Positions, options: Options) -> Recommendations:
         """The items in the order given, scored as `recommend` would score them."""
-        scores = self._ranker.score([person], [items])
-        notes = (*self._model_notes(person), *explanation_notes(person, items))
-        return self._results([person], [items], scores, [notes], explain=True)[0]
+        scores, parts = (
+            self.ranker.score([person], [items])[0],
+            self.ranker.contributions([person], [items])[0],
+        )
+        found = self._explained(person, items, parts, options, self.ranker)
+        said = (*self._model_notes(person), *notes.explanation_notes(person, items))
+        return Recommendations(
+            person.user_id, self._ranked(person, items, scores, found, options), said
+        )
+
+    def explain_theirs(
+        self, person: Person, ids: Sequence[str], options: Options, function: ScoringFunction | None
+    ) -> Recommendations:
+        """Another recommender's list, in its order. Only its own function can give drivers."""
+        vocabulary = self._catalogue.items
+        places = [place for place, id_ in enumerate(ids) if vocabulary.find(id_) is not None]
+        items = np.array([vocabulary.position(ids[place]) for place in places], int)
+        ranker = scores = parts = None
+        if function and len(items) and person.history.positive.any():
+            ranker = Ranker(
+                self._matcher,
+                self._log,
+                lambda: FunctionScorer(self._catalogue, function),
+                0,
+                heeds_wishes=False,
+            )
+            scores, parts = (
+                ranker.score([person], [items])[0],
+                ranker.contributions([person], [items])[0],
+            )
+        found = self._explained(person, items, parts, options, ranker)
+        by_place = dict(
+            zip(places, self._ranked(person, items, scores, found, options), strict=True)
+        )
+        unlisted = Explanation(None, (), None, (), (Unlisted(),), self.explainer.voice(person))
+        ranked = tuple(
+            replace(by_place[place], rank=place + 1)
+            if place in by_place
+            else RankedItem(
+                id_, id_, place + 1, None, self._shown(person, unlisted, id_, place, options)
+            )
+            for place, id_ in enumerate(ids)
+        )
+        said = (notes.foreign_list(parts is not None), *notes.explanation_notes(person, items))
+        return Recommendations(person.user_id, ranked, said)
+
+    def why_not(self, person: Person, item: int, options: Options) -> Recommendations:
+        ranking, alone = self.ranker.rank([person], options.n, options.among)[0], np.array([item])
+        cause = self._why_not.cause(person, item, options.n, options.among, ranking)
+        allowed = np.flatnonzero(self.ranker.allowed(person, options.among))
+        # An item that could be listed has lost to those that are, so one of them stands in.
+        alternative = (
+            None
+            if cause.cause == "listed"
+            else self._why_not.alternative(
+                person, item, ranking.items if item in allowed else allowed
+            )
+        )
+        parts = self.ranker.contributions([person], [alone])[0]
+        (found,) = self._explained(person, alone, parts, options, self.ranker)
+        rest = [
+            r
+            for r in found.reasons
+            if not isinstance(r, NoReason | Unavailable)
+            and (r.is_downside or cause.cause == "listed")
+        ]
+        found = replace(found, reasons=(cause, *rest, *([alternative] if alternative else ())))
+        (ranked,) = self._ranked(
+            person, alone, self.ranker.score([person], [alone])[0], [found], options
+        )
+        rank = cause.rank if cause.cause == "listed" else None
+        said = (
+            self._list_notes(person, ranking, options)
+            if not ranking.eligible
+            else self._model_notes(person)
+        )
+        return Recommendations(person.user_id, (replace(ranked, rank=rank),), said)
+
+    def _explained(
+        self,
+        person: Person,
+        items: Positions,
+        parts: Contributions | None,
+        options: Options,
+        ranker: Ranker | None,
+    ) -> list[Explanation]:
+        explainer = self.explainer
+        found = explainer.explain(person, items, parts, options.style)
+        if options.paths:
+            found = [
+                replace(f, paths=explainer.paths.best(person.history, i, _PATHS))
+                for f, i in zip(found, items.tolist(), strict=True)
+            ]
+        if options.counterfactuals and ranker:
+            search = CounterfactualSearch(ranker, person, options.n, options.among)
+            found = [
+                replace(
+                    each,
+                    reasons=(
+                        *each.reasons,
+                        *search.reasons(item, explainer.linked_items(person, item)),
+                    ),
+                )
+                for each, item in zip(found, items.tolist(), strict=True)
+            ]
+        return found
+
+    def _ranked(
+        self,
+        person: Person,
+        items: Positions,
+        scores: Floats | None,
+        found: Sequence[Explanation] | None,
+        options: Options,
+    ) -> tuple[RankedItem, ...]:
+        ids, titles = self._catalogue.items, self._catalogue.titles
+        figures = [None] * len(items) if scores is None else scores.tolist()
+        return tuple(
+            RankedItem(
+                ids[item],
+                titles[item],
+                place + 1,
+                score,
+                self._shown(person, found[place], titles[item], place, options) if found else None,
+            )
+            for place, (item, score) in enumerate(zip(items.tolist(), figures, strict=True))
+        )
+
+    def _shown(
+        self, person: Person, found: Explanation, title: str, place: int, options: Options
+    ) -> ShownExplanation:
+        return ShownExplanation(**vars(found), title=title)
 
     def _model_notes(self, person: Person) -> tuple[str, ...]:
-        return self._ranker.scorer.notes if person.history.positive.any() else ()
+        return self.ranker.scorer.notes if person.history.positive.any() else ()
 
-    def _results(
-        self,
-        people: Sequence[Person],
-        items: Sequence[Positions],
-        scores: Sequence[Floats],
-        notes: Sequence[tuple[str, ...]],
-        explain: bool,
-    ) -> list[Recommendations]:
-        ids, titles = self._catalogue.items, self._catalogue.titles
-        parts = self._ranker.contributions(people, items) if explain else None
-        results = []
-        for at, person in enumerate(people):
-            found = self._explainer.explain(person, items[at], parts[at]) if parts else []
-            ranked = []
-            for place, (item, score) in enumerate(
-                zip(items[at].tolist(), scores[at].tolist(), strict=True)
-            ):
-                shown = (
-                    ShownExplanation(**vars(found[place]), title=titles[item]) if found else None
-                )
-                ranked.append(RankedItem(ids[item], titles[item], place + 1, score, shown))
-            results.append(Recommendations(person.user_id, tuple(ranked), notes[at]))
-        return results
-
-
-def _with_liked(history: History, liked: Positions) -> History:
-    """The liked items become the newest, whatever the log said of them."""
-    kept = ~np.isin(history.items, liked)
-    latest = history.times[-1] if len(history.times) else np.nan
-    return History(
-        items=np.append(history.items[kept], liked).astype(history.items.dtype),
-        ratings=np.append(history.ratings[kept], np.full(len(liked), np.nan)),
-        times=np.append(history.times[kept], np.full(len(liked), latest)),
-        positive=np.append(history.positive[kept], np.ones(len(liked), bool)),
-    )
+    def _list_notes(self, person: Person, ranking: Ranking, options: Options) -> tuple[str, ...]:
+        said = [
+            *self._model_notes(person),
+            *notes.list_notes(
+                person, ranking, options.n, options.among is not None, bool(len(self._log))
+            ),
+        ]
+        if person.requirements and not ranking.eligible:
+            said += notes.relaxation_notes(
+                self._why_not.relaxations(person, options.among), self._catalogue.noun
+            )
+        return tuple(said)

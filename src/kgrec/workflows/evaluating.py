@@ -18,11 +18,11 @@ from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.lists import read_lists
 from kgrec.kg.ingest.log import as_interactions, find_log_columns, read_log
 from kgrec.kg.tables.reader import TableSource, read_table
-from kgrec.match.matcher import Matcher
 from kgrec.recsys import models
 from kgrec.templates.formats import csv_lines
 from kgrec.workflows.artefacts import Artefacts, check_model_name
-from kgrec.workflows.engine import Engine, Request
+from kgrec.workflows.engine import Engine
+from kgrec.workflows.people import Request
 
 _MOST_USERS = 20_000
 
@@ -54,8 +54,8 @@ class Trial:
         for name in dict.fromkeys(names):
             engine = self._engine(name)
             figures += judge.score(name, self._lists(engine, name, judge.users, max(cutoffs)))
-            importance[name] = engine.scorer.importance()
-            notes += [f"{name}: {note}" for note in engine.scorer.notes]
+            importance[name] = engine.ranker.scorer.importance()
+            notes += [f"{name}: {note}" for note in engine.ranker.scorer.notes]
         figures += [each for name, ranked in others for each in judge.score(name, ranked)]
         if lists and not self.is_whole_log:
             notes.append(
@@ -72,8 +72,7 @@ class Trial:
             scorer = artefacts.model(name)
         else:
             scorer = models.train(name, catalogue, train, config.train, artefacts.progress)
-        matcher = Matcher(catalogue, "ontology", artefacts.word_vectors)
-        return Engine(artefacts.snapshot, matcher, lambda: scorer, config.lists, train)
+        return Engine(artefacts, "ontology", lambda: scorer, train)
 
     def _lists(self, engine: Engine, name: str, users: Positions, length: int) -> Positions:
         known = engine.snapshot.users

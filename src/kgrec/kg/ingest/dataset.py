@@ -64,6 +64,7 @@ class Dataset:
     log: pl.DataFrame
     wishes: pl.DataFrame
     user_facts: pl.DataFrame
+    reviews: pl.DataFrame
     earlier: Earlier
 
     @cached_property

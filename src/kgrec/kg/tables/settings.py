@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 from kgrec.errors import suggest
 
 _KINDS = (
-    "all", "items", "interactions", "wishes", "facts", "users", "candidates", "lists", "test",
+    "all", "items", "interactions", "wishes", "facts", "users", "reviews", "candidates", "lists",
+    "test",
 )  # fmt: skip
 
 
