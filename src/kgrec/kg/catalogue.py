@@ -73,9 +73,8 @@ class NumberAttribute(Attribute):
     @cached_property
     def spread(self) -> float:
         """Half the range of the middle 80%."""
-        low, high = np.quantile(
-            self._credible_values if len(self._credible_values) else 0, (0.1, 0.9)
-        )
+        known = self._credible_values
+        low, high = np.quantile(known if len(known) else 0, (0.1, 0.9))
         return float(high - low) / 2
 
     @cached_property

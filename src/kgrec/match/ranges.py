@@ -11,12 +11,24 @@ from kgrec.ontology.names import name_key
 from kgrec.ontology.units import unit_key
 
 _BETWEEN = re.compile(r"(?<=\S)\s*(?:\.\.|–|(?<![eE])-|\bto\b)\s*(?=\D{0,3}\d)")
-_CURRENCY_SIGNS = "$€£¥₹"
+_CURRENCY_SIGNS = tuple("$€£¥₹")
+_WORDED = {
+    operator: re.compile(rf"(?i)({words})\s+")
+    for operator, words in {
+        "<": "under|below|less than|moins de|unter|menos de",
+        "<=": r"up to|at most|max\.?|maximum|jusqu['’]à|bis|höchstens|hasta",
+        ">": "over|above|more than|plus de|über|más de",
+        ">=": r"at least|min\.?|minimum|au moins|ab|mindestens|al menos",
+    }.items()
+}
 
 
 def read_range(attribute: NumberAttribute, operator: str, text: str) -> Range:
     if operator == "!=":
         raise KgrecError(f"{attribute.name} is a number. Compare it with <, <=, =, >= or >.")
+    for worded, pattern in _WORDED.items():
+        if (found := pattern.match(text)) and operator[0] in ("=", worded[0]):
+            operator, text = worded, text[found.end() :]
     if operator == "=" and text.endswith("+"):
         operator, text = ">=", text[:-1]
     ends = _BETWEEN.split(text, maxsplit=1)

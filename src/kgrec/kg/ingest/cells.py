@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from kgrec.kg.ingest.columns import Reading, Section
-from kgrec.kg.tables.placeholders import without_placeholders
+from kgrec.kg.tables.placeholders import PLACEHOLDER_PROBLEM, without_placeholders
 from kgrec.kg.tables.table import Table
 
 _SAMPLE_SIZE = 1000
@@ -22,6 +22,8 @@ class Cells:
     """`item` (a position), `text` and `line`, with no blanks or placeholders. From RDF there
     is also `node`: the resource that the text names, or "" for a literal."""
     delimiter: str | None = ","
+    placeholders: pl.DataFrame | None = None
+    """The rows that were left out for holding one."""
 
     @classmethod
     def of(
@@ -35,8 +37,11 @@ class Cells:
     ) -> "Cells":
         # A film may well be called Unknown.
         known = texts.replace(_NO_TITLE, None) if is_title else without_placeholders(texts)
-        columns = {"item": items, "text": known, "line": table.lines}
-        return cls(section, table.name, name, pl.DataFrame(columns).drop_nulls(), table.delimiter)
+        rows = pl.DataFrame({"item": items, "text": texts, "line": table.lines})
+        kept, left_out = rows.filter(known.is_not_null()), rows.filter(known.is_null())
+        return cls(
+            section, table.name, name, kept.drop_nulls(), table.delimiter, left_out.drop_nulls()
+        )
 
     @cached_property
     def sample(self) -> list[str]:
@@ -69,13 +74,24 @@ class Cells:
         files = rows["file"] if "file" in rows.columns else self.file
         reading.problems.add(files, rows["line"], problem, self.name, rows["text"])
 
+    def report_placeholders(self, reading: Reading) -> None:
+        if self.placeholders is not None:
+            self.report(reading, self.placeholders, PLACEHOLDER_PROBLEM)
+
     def joined(self, other: "Cells") -> "Cells":
         """With the values that another source gives for the same attribute."""
-        parts = [
-            cells.rows
-            if "file" in cells.rows.columns
-            else cells.rows.with_columns(file=pl.lit(cells.file))
-            for cells in (self, other)
-        ]
-        rows = pl.concat(parts, how="diagonal")
-        return replace(self, rows=rows.with_columns(pl.selectors.string().fill_null("")))
+        both = self, other
+        left_out = [(c.file, c.placeholders) for c in both if c.placeholders is not None]
+        return replace(
+            self,
+            rows=_stacked([(cells.file, cells.rows) for cells in both]),
+            placeholders=_stacked(left_out) if left_out else None,
+        )
+
+
+def _stacked(by_file: list[tuple[str, pl.DataFrame]]) -> pl.DataFrame:
+    parts = [
+        rows if "file" in rows.columns else rows.with_columns(file=pl.lit(file))
+        for file, rows in by_file
+    ]
+    return pl.concat(parts, how="diagonal").with_columns(pl.selectors.string().fill_null(""))

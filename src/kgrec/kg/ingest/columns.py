@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from kgrec.errors import KgrecError
 from kgrec.kg.tables.problems import Problems
@@ -28,6 +28,8 @@ class Column(BaseModel):
     attribute: str | None = None
     unit: str | None = None
     """Of the figures that name none. "" is no unit."""
+    multiple: int | None = Field(default=None, gt=0, le=10**12)
+    """What the figures count, where a header says "in thousands"."""
     decimal: Literal[".", ","] | None = None
     separator: str | None = None
     """Between several values in one cell. "" is none."""

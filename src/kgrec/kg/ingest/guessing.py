@@ -9,13 +9,18 @@ from urllib.parse import quote
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
+from kgrec.kg.ingest.headers import Header
 from kgrec.kg.ingest.numbers import numeric_share, usual_unit
-from kgrec.kg.ingest.recognition import Header, mention_share, recognise
+from kgrec.kg.ingest.recognition import mention_share, recognise
+from kgrec.kg.tables.dates import looks_like_date
 from kgrec.ontology.attributes import AttributeDefinition, AttributeKind
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key, name_words
 
-_CODE_WORDS = {"id", "zip", "zipcode", "postcode", "postal", "plz", "code", "phone", "isbn", "ean"}
+_CODE_WORDS = {
+    "id", "zip", "zipcode", "postcode", "postal", "plz", "cep", "pincode", "code", "phone", "isbn",
+    "ean", "upc", "gtin", "sku", "ref",
+}  # fmt: skip
 _KINDS: tuple[AttributeKind, ...] = ("number", "category", "text")
 
 
@@ -93,7 +98,7 @@ def _own_attribute(
 
 
 def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> AttributeKind:
-    if cells.are_resources:
+    if cells.are_resources or all(map(looks_like_date, cells.sample)):
         return "category"
     is_code = not _CODE_WORDS.isdisjoint(name_words(cells.name)) or any(
         re.fullmatch(r"0\d+", text) for text in cells.sample
@@ -110,6 +115,8 @@ def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> A
 
 def _separator(cells: Cells) -> str | None:
     if cells.section == "predicates" or cells.are_resources:
+        return None
+    if all(map(looks_like_date, cells.sample)):
         return None
     if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
         return ","
@@ -130,15 +137,22 @@ def _separator(cells: Cells) -> str | None:
 def _completed(
     cells: Cells, column: Column, attribute: AttributeDefinition, ontology: Ontology
 ) -> Column:
-    unit = separator = None
+    unit = multiple = separator = None
     if attribute.kind == "number":
-        stated = Header.parse(cells.name, ontology.units).unit
+        header = Header.parse(cells.name, ontology.units, attribute.dimension)
+        stated, multiple = header.unit, header.multiple
         if stated and attribute.curated and stated.dimension != attribute.dimension:
             stated = None
         unit = stated.symbol if stated else usual_unit(cells, attribute, ontology.units)
     elif attribute.kind == "category":
         separator = _separator(cells)
-    guess = Column(role=attribute.kind, attribute=attribute.name, unit=unit, separator=separator)
+    guess = Column(
+        role=attribute.kind,
+        attribute=attribute.name,
+        unit=unit,
+        multiple=multiple,
+        separator=separator,
+    )
     return column.filled_from(guess)
 
 

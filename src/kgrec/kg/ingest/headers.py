@@ -37,7 +37,9 @@ class Header:
         for at in (-1, 0) if parts else ():
             # One letter, or "in", is more often a word than a unit.
             is_word = len(parts[at]) < 2 or parts[at] == "in"
-            if not is_word and (unit := units.find(parts[at], dimension)):
+            unit = None if is_word else units.find(parts[at], dimension)
+            # At the start, only the kind of unit that is expected: km_driven, but not ml_score.
+            if unit and (at or unit.dimension == dimension):
                 return cls(_without_link(parts[:-1] if at else parts[1:]) or name, unit, multiple)
         return cls(_without_link(parts) if multiple else name, None, multiple)
 

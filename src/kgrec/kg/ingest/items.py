@@ -9,26 +9,21 @@ from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_ID_NAMES, ITEM_NAMES, Column, Reading
 from kgrec.kg.ingest.recognition import recognise
+from kgrec.kg.ingest.unit_columns import with_units
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key, name_words
 
 _TITLE_NAMES = (
     "title", "name", "item name", "product name", "listing title", "full name", "headline",
-    "titre", "nom", "titel", "bezeichnung", "titulo", "nombre",
+    "titre", "nom", "titel", "bezeichnung", "titulo", "nombre", "nome", "tytuł", "nazwa",
+    "ad title", "product title", "heading", "designation", "produktname",
 )  # fmt: skip
 _OTHERS_IDS = {
-    "seller",
-    "dealer",
-    "vendor",
-    "owner",
-    "user",
-    "author",
-    "category",
-    "brand",
-    "shop",
-    "store",
-}
+    "seller", "dealer", "vendor", "owner", "user", "author", "category", "brand", "shop", "store",
+    "host",
+}  # fmt: skip
+_KEY_NAMES = ("ref", "reference", "referenz", "referencia", "vin")
 _FACT_NAMES = {
     "subject": ("subject", "head", "s", "source", "from", "entity", *ITEM_NAMES),
     "predicate": ("predicate", "relation", "p", "property", "attribute", "key"),
@@ -56,7 +51,7 @@ def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) 
     # A column that isn't named as the id must tell all different rows apart, and not be a seller's.
     unique = [c for c in distinct.columns if distinct[c].drop_nulls().n_unique() == len(distinct)]
     unique = [c for c in unique if _OTHERS_IDS.isdisjoint(name_words(c))]
-    id_like = [c for c in unique if name_words(c)[-1:] == ["id"] or c.lower() in ("ref", "vin")]
+    id_like = [c for c in unique if name_words(c)[-1:] == ["id"] or name_key(c) in _KEY_NAMES]
     in_log = [c for c in shared_names if c in table.cells.columns and name_words(c)[-1:] == ["id"]]
     shared = [c for c in unique if c in shared_names and c.lower() not in ("rating", "date")]
     names = (
@@ -76,32 +71,10 @@ def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) 
     ids = row_ids.sort()
     items = positions(row_ids, ids)
     title = reading.find(table, "items", "title", _TITLE_NAMES)
-    cells = _with_units(table, reading)
+    cells = with_units(table, reading)
     others = (name for name in cells.columns if name != column)
     sources = [Cells.of(table, "items", name, cells[name], items, name == title) for name in others]
     return ItemRows(ids, sources, column)
-
-
-def _with_units(table: Table, reading: Reading) -> pl.DataFrame:
-    """Put each unit from a column such as mileage_unit, or currency, behind its figure."""
-    cells = table.cells
-    for name in table.cells.columns:
-        *stem, last = name_words(name) or [""]
-        if last in ("unit", "units", "uom", "currency") and reading.edit("items", name).role in (
-            None,
-            "unit",
-        ):
-            figures = [
-                c
-                for c in cells.columns
-                if c != name and name_words(c)[: len(stem) or 1] == (stem or ["price"])
-            ]
-            if figures and (stem or last == "currency"):
-                bare = pl.col(figures[0]).str.contains(r"^[\d.,' ]+$") & pl.col(name).is_not_null()
-                joined = pl.concat_str(figures[0], name, separator=" ")
-                cells = cells.with_columns(pl.when(bare).then(joined).otherwise(figures[0]))
-                reading.record("items", name, Column(role="unit"))
-    return cells
 
 
 def _one_row_per_id(table: Table, column: str, reading: Reading) -> Table:

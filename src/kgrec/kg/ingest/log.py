@@ -21,6 +21,7 @@ _TIME_NAMES = (
 )  # fmt: skip
 # Alone these may hold a whole timestamp. Beside a date they hold the time of day.
 _CLOCK_NAMES = ("time", "zeit", "uhrzeit", "heure", "hora")
+_SAMPLE_ROWS = 100_000
 
 LOG_SCHEMA = {
     "user": pl.String,
@@ -46,9 +47,10 @@ def find_log_columns(
     by_name = [column for column in others if column.lower().endswith("id")]
     if ids is not None:
         # An id under another name, such as movieId, shows itself by being in the catalogue.
-        shares = {c: table.cells[c].is_in(ids.implode()).sum() / len(table) for c in others}
+        sample = table.cells.gather_every(len(table) // _SAMPLE_ROWS + 1)
+        shares = {c: sample[c].is_in(ids.implode()).sum() / len(sample) for c in others}
         by_name = [c for c in by_name if shares[c] > 0.5 and c.lower() != "id"] + [
-            c for c in others if shares[c] > 0.9 and not table.cells[c].str.contains(r"^\d+$").any()
+            c for c in others if shares[c] > 0.9 and not sample[c].str.contains(r"^\d+$").any()
         ]
     as_in_items = [id_column] if id_column and id_column.lower() != "id" else []
     item = reading.require(table, "interactions", "item", (*ITEM_NAMES, *as_in_items, *by_name))
@@ -116,13 +118,13 @@ def _times(table: Table, reading: Reading) -> pl.Series:
     if name is None:
         return undated
     texts = table.cells[name]
-    clocks = [c for c in table.cells.columns if table.cells[c].str.contains(r"^\d\d?:\d\d").all()]
-    clock = reading.find(
-        table, "interactions", "clock", set(_CLOCK_NAMES) & set(map(name_key, clocks))
-    )
+    named = (column for column in table.cells if name_key(column.name) in _CLOCK_NAMES)
+    clocks = [column.name for column in named if column.str.contains(r"^\d\d?:\d\d").all()]
+    clock = reading.find(table, "interactions", "clock", clocks)
     if clock and not texts.str.contains(":").any():
         texts = (texts + " " + table.cells[clock]).fill_null(texts)
     cells = Cells.of(table, "interactions", name, texts, pl.int_range(len(table), eager=True))
+    cells.report_placeholders(reading)
     if not len(cells.rows):
         return undated
     order = reading.edit("interactions", name).dates

@@ -8,10 +8,14 @@ from kgrec.ontology.denial import clauses
 from kgrec.ontology.names import fold, words
 
 _YEAR = re.compile(r"(?<![\w,])(?:18|19|20)\d\d(?![\w]|[.,]\d{3}| ?(?:km|mi|cc|kg|rpm|€))")
+_TWO_YEARS = re.compile(r"([0-9]{4}) ?/ ?([0-9]{4})")
 
 
 def mentioned_year(text: str) -> float | None:
     """The year in a text, if it has just one."""
+    # 2019/2020 is the year of making, and then the model's.
+    if (pair := _TWO_YEARS.fullmatch(text)) and int(pair[2]) - int(pair[1]) == 1:
+        text = pair[1]
     years = set(_YEAR.findall(fold(text)))
     return float(years.pop()) if len(years) == 1 else None
 

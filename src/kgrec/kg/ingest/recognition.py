@@ -1,43 +1,18 @@
 """Recognising an ontology's attributes among columns, by name and by value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from kgrec.kg.ingest.cells import Cells
+from kgrec.kg.ingest.headers import Header
 from kgrec.kg.ingest.mentions import MentionFinder
-from kgrec.kg.ingest.numbers import numeric_share
+from kgrec.kg.ingest.numbers import numeric_share, sampled_quantities
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology, built_in
-from kgrec.ontology.names import name_key, name_words
-from kgrec.ontology.units import Unit, Units
+from kgrec.ontology.names import name_key
 
 _ENOUGH_FIGURES = 0.6
 _ENOUGH_KNOWN_VALUES = 0.8
 _ENOUGH_MENTIONS = 0.25
-
-
-@dataclass(frozen=True)
-class Header:
-    """A column's name, with the unit that it may carry: "Mileage (km)", "price_eur"."""
-
-    stem: str
-    unit: Unit | None
-
-    @classmethod
-    def parse(cls, name: str, units: Units) -> "Header":
-        stem, _, bracketed = name.replace("[", "(").partition("(")
-        if unit := units.find(bracketed.rstrip(")] ").removeprefix("in ")):
-            return cls(stem, unit)
-        spaced = name.split()
-        if len(spaced) > 1 and not spaced[-1].isalnum() and (unit := units.find(spaced[-1])):
-            return cls(" ".join(spaced[:-1]).removesuffix(" in"), unit)
-        parts = name_words(name)
-        for at in (-1, 0) if parts else ():
-            # One letter, or "in", is more often a word than a unit.
-            if len(parts[at]) > 1 and parts[at] != "in" and (unit := units.find(parts[at])):
-                rest = parts[:-1] if at else parts[1:]
-                return cls(" ".join(rest).removesuffix(" in").removesuffix(" en") or name, unit)
-        return cls(name, None)
 
 
 def recognise(sources: Sequence[Cells], ontology: Ontology) -> dict[Cells, AttributeDefinition]:
@@ -57,10 +32,10 @@ def recognise(sources: Sequence[Cells], ontology: Ontology) -> dict[Cells, Attri
 
 def _strength(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> float:
     """0 for no match, up to 1 for a match by value, and more for a match by name."""
-    header = Header.parse(cells.name, ontology.units)
+    header = Header.parse(cells.name, ontology.units, attribute.dimension)
     fits_unit = header.unit is None or header.unit.dimension == attribute.dimension
     named = name_key(cells.name) in attribute.keys or (
-        fits_unit and name_key(header.stem) in attribute.keys
+        fits_unit and not attribute.keys.isdisjoint((name_key(header.stem), header.inner_key))
     )
     if not named:
         share = _known_share(cells, attribute) if attribute.recognised_by_value else 0
@@ -69,10 +44,21 @@ def _strength(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) 
     exact = name_key(header.stem) == name_key(attribute.name)
     if attribute.kind == "number":
         share = numeric_share(cells, attribute, ontology.units)
-        return 2 + exact if share >= _ENOUGH_FIGURES else 0
+        if share < _ENOUGH_FIGURES:
+            return 0
+        return 1.5 if not header.multiple and _too_fine(cells, attribute, ontology) else 2 + exact
     if attribute.values and all(text.isdigit() for text in cells.sample):
         return 0  # codes, or a count of gears
     return 2 + exact + (_known_share(cells, attribute) > 0.5)
+
+
+def _too_fine(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> bool:
+    """Bare figures such as 18.9 are unlikely readings of a coarse measure, such as an odometer."""
+    if not (attribute.coarse and attribute.unit):
+        return False
+    found = sampled_quantities(cells, attribute, ontology.units)
+    fine = [q for q in found if not (q.unit or q.is_ambiguous or q.value(".").is_integer())]
+    return 2 * sum(q.value(".") < 100 for q in fine) > len(found)
 
 
 def _known_share(cells: Cells, attribute: AttributeDefinition) -> float:

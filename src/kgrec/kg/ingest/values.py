@@ -1,21 +1,24 @@
 """Reading planned columns into each attribute's values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Reading
+from kgrec.kg.ingest.decimal_marks import shown_mark
 from kgrec.kg.ingest.guessing import Plan
 from kgrec.kg.ingest.mentions import MentionFinder
-from kgrec.kg.ingest.numbers import read_numbers
+from kgrec.kg.ingest.numbers import is_coarse, read_numbers, sampled_quantities
+from kgrec.kg.tables.dates import iso_dates, looks_like_date
+from kgrec.kg.tables.quantities import DecimalMark
 from kgrec.kg.tables.table import map_distinct
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key
-from kgrec.ontology.units import Unit
+from kgrec.ontology.units import Unit, Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,8 @@ def read_values(
     plans: Sequence[Plan], ontology: Ontology, reading: Reading
 ) -> list[AttributeValues]:
     found: dict[str, AttributeValues] = {}
-    for values in (v for plan in plans for v in _read_plan(plan, ontology, reading)):
+    marks = _marks_of_files(plans, ontology.units)
+    for values in (v for plan in plans for v in _read_plan(plan, ontology, marks, reading)):
         name = values.attribute.name
         if earlier := found.get(name):
             if values.attribute.kind != "category" or earlier.attribute.kind != "category":
@@ -47,13 +51,32 @@ def read_values(
     return [found[name] for name in names if len(found[name].rows)]
 
 
-def _read_plan(plan: Plan, ontology: Ontology, reading: Reading) -> Iterator[AttributeValues]:
+def _marks_of_files(plans: Sequence[Plan], units: Units) -> dict[str, DecimalMark]:
+    """The decimal mark of each text file whose columns agree on one."""
+    shown: dict[str, set[DecimalMark]] = {}
+    for plan in plans:
+        cells, attribute = plan.cells, plan.attribute
+        if attribute and attribute.kind == "number" and cells.delimiter:
+            coarse = is_coarse(attribute, plan.column.unit, units)
+            if mark := shown_mark(sampled_quantities(cells, attribute, units), coarse):
+                shown.setdefault(cells.file, set()).add(mark)
+    return {file: marks.pop() for file, marks in shown.items() if len(marks) == 1}
+
+
+def _read_plan(
+    plan: Plan, ontology: Ontology, marks: dict[str, DecimalMark], reading: Reading
+) -> Iterator[AttributeValues]:
     cells, column, attribute = plan.cells, plan.column, plan.attribute
+    if column.role != "ignore" or not cells.sample:
+        cells.report_placeholders(reading)
     if attribute and attribute.kind == "number":
-        rows = read_numbers(cells, column, attribute, ontology.units, reading)
+        rows = read_numbers(
+            cells, column, attribute, ontology.units, marks.get(cells.file), reading
+        )
         unit = ontology.units.named(column.unit) if column.unit else None
         yield AttributeValues(attribute, unit, _one_per_item(cells, rows, reading))
     elif attribute and attribute.kind == "category":
+        cells = _with_iso_dates(cells, column.dates)
         yield _categories(cells.split(column.separator), attribute, ontology, keep_unknown=True)
     elif attribute:
         joined = cells.rows.group_by("item").agg(value=pl.col("text").unique().sort().str.join(" "))
@@ -66,6 +89,13 @@ def _read_plan(plan: Plan, ontology: Ontology, reading: Reading) -> Iterator[Att
             yield AttributeValues(picked, None, _one_per_item(cells, rows, reading))
         else:
             yield _categories(cells, picked, ontology, keep_unknown=False)
+
+
+def _with_iso_dates(cells: Cells, order: str | None) -> Cells:
+    """One spelling for a column of dates. Where the day can't be told from the month, as given."""
+    if not (cells.sample and all(map(looks_like_date, cells.sample))):
+        return cells
+    return replace(cells, rows=cells.rows.with_columns(iso_dates(cells.rows["text"], order)))
 
 
 def _one_per_item(cells: Cells, rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:

@@ -35,7 +35,7 @@ _IN_WORDS = {
     **dict.fromkeys(("ok", "okay", "fair", "average", "neutral"), 3.0),
     **dict.fromkeys(("no", "false", "dislike", "disliked", "down", "bad", "poor", "terrible"), 1.0),
 }
-_OUT_OF = re.compile(r"(?:/|out of|of|sur|von|de)\s*(\d+)")
+_OUT_OF = re.compile(r"\d\s*(?:/|out of|of|sur|von|de)\s*([1-9]\d{0,2})\b")
 _SCALE_TOPS = (1, 5, 10, 20, 100)
 # 3.5 of 5 stars, or 7 of 10.
 _LIKED_SHARE = 0.7
@@ -84,6 +84,7 @@ def _ratings(table: Table, reading: Reading) -> tuple[pl.Series, float]:
             return unrated, 0
         liked_from = round(_LIKED_SHARE * top, 6)
         values = values.set((values > top).fill_null(False), None)
+    cells.report_placeholders(reading)
     cells.report(reading, cells.rows.filter(values.is_null()), "not a rating, so taken as unrated")
     reading.record("interactions", name, Column(role="rating", liked_from=liked_from))
     return unrated.scatter(cells.rows["item"], values) if len(values) else unrated, liked_from

@@ -17,8 +17,8 @@ from kgrec.kg.tables.table import Table
 
 Record = dict[str, Any]
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[\]{"]|\d+\s*[,\]]))')
-_GAP = re.compile(r"[\s\ufeff]*")
+_GAP = re.compile(r"(?:[\s\ufeff]|(?://|#)[^\n]*+)*+")
+_START = re.compile(_GAP.pattern + r'(\{\s*["}]|\[\s*([\[\]{"]|\d+\s*[,\]]))')
 _SHAPE = 'Give a list of records, such as [{"id": "a", "price": 5}].'
 
 

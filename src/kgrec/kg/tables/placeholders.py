@@ -2,12 +2,20 @@
 
 import polars as pl
 
+PLACEHOLDER_PROBLEM = "a placeholder, so unknown"
+
+# "Not available" is none: it may say that the item is sold.
 _WORDS = (
-    "na", r"n/a", r"n\.a\.?", r"#n/a", "<na>", "nan", "(?-i:NaT)", "null", r"\\n", "unknown",
-    "unspecified", "not specified", "not available", "tbd", "tba", "tbc",
-    r"p\.?o\.?a\.?", "(price )?on (application|request)", "call for price", "contact dealer",
-    "inconnu", "(prix )?sur demande", "unbekannt", "keine angabe", r"k\. ?a\.",
-    "(preis )?auf anfrage", "desconocido", "(a )?consultar",
+    "na", r"n/[acd]", r"n\.[acd]\.?", "<na>", "nan", "(?-i:NaT)", "null", r"\\n", "undefined",
+    "unknown", "unspecified", "not (specified|stated|listed|provided|priced)", "tb[acd]",
+    r"p\.?o\.?a\.?", "(price )?on (application|request)", "(please )?call( us)? for( a)? price",
+    "contact (dealer|seller|us)( for price)?", "ask for price",
+    "inconnue?", "non (renseign|communiqu|précis|spécifi)ée?", "(prix )?sur demande",
+    "nous consulter", "unbekannt", "keine angaben?", r"k\. ?a\.", "(preis )?auf anfrage",
+    "desconocid[oa]", "(precio )?(a )?consultar", "sin (datos|especificar)", "no especificado",
+    "sob consulta", "a combinar", "não informado", "brak danych", "zapytaj o cenę",
+    # What a spreadsheet shows for a formula that failed, or a column that is too narrow.
+    r"#(n/a|nv|div/0!|value!|valeur!|wert!|ref!|name\?|num!|null!|##+)",
 )  # fmt: skip
 # Dashes and slashes alone, perhaps with a remark: "- / -", "-/- (Fuel)", "(not listed)".
 _DASHES = r"[\s\-–—/?.]*(\(\D*\))?"

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from kgrec.kg.tables.placeholders import PLACEHOLDER_PROBLEM
+
 _SCHEMA = {
     "file": pl.String,
     "line": pl.Int64,
@@ -54,6 +56,8 @@ class Problems:
         return pl.concat(self._parts).sort("file", "line", maintain_order=True)
 
     def counts(self) -> tuple[ProblemCount, ...]:
-        groups = self.table().group_by("file", "column", "problem", maintain_order=True)
+        """Placeholders are everyday, so a file's are counted together."""
+        column = pl.when(pl.col("problem") != PLACEHOLDER_PROBLEM).then("column")
+        groups = self.table().group_by("file", column, "problem", maintain_order=True)
         rows = groups.agg(pl.len(), pl.col("line").first(), pl.col("value").first())
         return tuple(ProblemCount(*row) for row in rows.iter_rows())

@@ -8,23 +8,38 @@ from typing import Literal, NamedTuple
 
 DecimalMark = Literal[".", ","]
 
+MULTIPLES = {
+    **dict.fromkeys(("k", "thousand", "thousands", "tsd", "tausend", "tys", "mil"), 10**3),
+    **dict.fromkeys(("lakh", "lakhs", "lac", "lacs"), 10**5),
+    **dict.fromkeys(("m", "mio", "mln", "million", "millions", "millionen", "millones"), 10**6),
+    **dict.fromkeys(("cr", "crore", "crores"), 10**7),
+}
+# A lone m is metres, and "mil" multiplies only before a unit, as in "45 mil km".
+_MULTIPLE = "(?ai:{}|mil(?=[ ].))|(?<=[0-9])M".format("|".join(sorted({*MULTIPLES} - {"m", "mil"})))
 _QUANTITY = re.compile(
     r"""(?P<sign>[-+−])?\s*
-    (?P<before>[^\W\d_]{0,3}[$€£¥₹]|[A-Z]{3}(?=\s)|Rs\.?|kr\.?)?\s*(?P<late_sign>[-−])?
+    (?P<before>[^\W\d_]{0,3}\ ?[$€£¥₹₨]|[A-Z]{3}(?=\s)|(?:Rs|RS|kr|SFr)\.?)?\s*(?P<late_sign>[-−])?
     (?P<digits>[0-9](?:[0-9.,'’ ]*[0-9])?|[.,][0-9]+)
     (?P<exponent>[eE][-+]?[0-9]{1,3}(?![0-9]))?
-    (?:[.,][-–]*(?=\s|$))?\s*
-    (?:(?P<multiple>[kK]|[lL]akhs?|[cC]rores?|[mM]illion|(?<=[0-9])M)(?![^\W\d_]))?\s*
-    (?P<after>.*)""",
+    (?:(?:[.,][-–]*|/-)(?=\s|$))?\s*
+    (?:(?P<multiple>MULTIPLE)(?![\w/])\.?)?\s*
+    (?P<after>.*)""".replace("MULTIPLE", _MULTIPLE),
     re.VERBOSE,
 )
-_MULTIPLES = {"k": 10**3, "lakh": 10**5, "m": 10**6, "million": 10**6, "crore": 10**7}
 # Groups of two are India's: 4,50,000.
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?:G[0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3}"
 _WITH_POINT = re.compile("(" + _WHOLE.replace("G", "[,'’ ]") + r")(?:\.([0-9]+))?")
 _WITH_COMMA = re.compile("(" + _WHOLE.replace("G", "[.'’ ]") + r")(?:,([0-9]+))?")
-# "110 kW (150 PS)" says the same twice, and "18.900 € VB" invites an offer.
-_REMARK = re.compile(r"(?i)(?<=[a-z]) \([\d.,]+ ?[a-z]+\)$| (vb|vhb|ono|obo|neg\.?|negotiable)$")
+# These leave the figure as it is: "110 kW (150 PS)", "74 bhp @ 4000 rpm", "18.900 € VB".
+# "+ VAT" does not, so a price with that stays unread.
+_REMARK = re.compile(
+    r"""(?<=[a-z])\ ?(\([\d.,]+\ ?[a-z]+\)|@.*)$|(?<=[^\d\s])\*$|\ \(?(
+    vb|vhb|o\.?n\.?o\.?|o\.?b\.?o\.?|neg\.?|negotiable|firm|à\ débattre|négociable|negociable
+    |do\ negocjacji|ttc|brutto|incl?\.?\ vat|inkl\.?\ mwst\.?|iva\ incl(\.|uido)
+    )\)?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NOT_DIGIT = re.compile("[^0-9]")
 _LONGEST = 80
 
@@ -35,6 +50,8 @@ class Quantity(NamedTuple):
     with_point: float | None
     with_comma: float | None
     unit: str
+    is_scaled: bool = False
+    """It names a multiple, as 20k does."""
 
     @property
     def is_ambiguous(self) -> bool:
@@ -53,18 +70,24 @@ class Quantity(NamedTuple):
 def parse_quantity(text: str) -> Quantity | None:
     if len(text) > _LONGEST:
         return None
-    parts = _QUANTITY.fullmatch(_REMARK.sub("", " ".join(text.split())))
+    parts = _QUANTITY.fullmatch(_REMARK.sub("", " ".join(text.translate(_FULL_WIDTH).split())))
     if parts is None or (parts["before"] and parts["after"] and "$" not in parts["before"]):
         return None
     scale = Decimal("1" + (parts["exponent"] or ""))
-    scale *= _MULTIPLES.get((parts["multiple"] or "").lower().rstrip("s"), 1)
+    scale *= MULTIPLES.get((parts["multiple"] or "").lower(), 1)
     if parts["late_sign"] or parts["sign"] in ("-", "−"):
         scale = -scale
     with_point = _read(_WITH_POINT, parts["digits"], scale)
     with_comma = _read(_WITH_COMMA, parts["digits"], scale)
     if with_point is None and with_comma is None:
         return None
-    return Quantity(with_point, with_comma, parts["after"] or parts["before"] or "")
+    unit = parts["after"] or parts["before"] or ""
+    quantity = Quantity(with_point, with_comma, unit, bool(parts["multiple"]))
+    # Nobody groups thousands before an exponent or a million: 9.000E+03, 1.250 crore.
+    if quantity.is_ambiguous and (parts["exponent"] or abs(scale) >= 10**5):
+        fraction = quantity.value("," if quantity.grouping_mark == "." else ".")
+        return quantity._replace(with_point=fraction, with_comma=fraction)
+    return quantity
 
 
 def _read(pattern: re.Pattern[str], digits: str, scale: Decimal) -> float | None:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 TableSource: TypeAlias = "str | PathLike[str] | pl.DataFrame | pandas.DataFrame"
 
 _MARKUP = re.compile(r"\s*<(!doctype|html|table|\?xml)", re.IGNORECASE)
+# As copied from a chat or a wiki. The first line break stays, so that lines keep their numbers.
+_FENCED = re.compile(r"```\w*(\r?\n.*)```\s*$", re.DOTALL)
 _FORMATS = "CSV, Excel, Parquet or JSON"
 
 
@@ -64,6 +66,8 @@ def _file_table(path: Path, kind: str, problems: Problems, settings: TableSettin
             f"{name} is not UTF-8, so it was read as Windows-1252. Do letters look wrong? "
             + name_encoding
         )
+    if fenced := _FENCED.match(text):
+        text = fenced[1]
     if _MARKUP.match(text):
         raise KgrecError(f"{name} is HTML or XML. Save it as {_FORMATS}.")
     if looks_like_json(text):
@@ -116,4 +120,5 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str] | None:
         text = str(found)
     except UnicodeDecodeError:  # A large file is only decoded in full here.
         return None
-    return None if found is None or "\0" in text[:1000] else (text, found.encoding)
+    is_binary = text.count("\0", 0, 1000) > min(len(text), 1000) / 10
+    return None if found is None or is_binary else (text, found.encoding)

@@ -1,6 +1,7 @@
 """Typed and nested values as cells of text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import islice
@@ -30,23 +31,36 @@ def number_text(printed: str, column: str = "") -> str | None:
 
 def flattened(records: Iterable[Mapping[str, object]], name: str) -> dict[str, pl.Series]:
     """Columns of text. An inner key gives the column `outer.inner`, and a list gives `a|b`."""
-    rows = (_cells(record, name) for record in records)
-    columns: dict[str, pl.Series] = {}
-    count = 0
+    parts: dict[str, list[pl.DataFrame]] = {}
+    rows, count = (_cells(record, name) for record in records), 0
     while chunk := list(islice(rows, _CHUNK_RECORDS)):
-        keys = dict.fromkeys([*columns, *(key for row in chunk for key in row)])
-        limits.check_shape(name, count + len(chunk), len(keys))
-        for key in keys:
-            if key not in columns:
-                columns[key] = pl.repeat(None, count, dtype=pl.String, eager=True)
-            try:
-                columns[key].append(pl.Series([row.get(key) for row in chunk], dtype=pl.String))
-            except (UnicodeError, TypeError):
-                raise KgrecError(
-                    f"{name}: a value of {key!r} holds half of a Unicode character. Remove it."
-                ) from None
+        # Only the cells that exist are touched, since each record may have keys of its own.
+        found: dict[str, dict[int, str | None]] = defaultdict(dict)
+        for place, row in enumerate(chunk, count):
+            for key, text in row.items():
+                found[key][place] = text
         count += len(chunk)
-    return columns
+        limits.check_shape(name, count, len(parts.keys() | found.keys()))
+        for key, cells in found.items():
+            parts.setdefault(key, []).append(_placed(cells, key, name))
+    return {key: _column(pl.concat(placed), count) for key, placed in parts.items()}
+
+
+def _placed(cells: dict[int, str | None], key: str, name: str) -> pl.DataFrame:
+    try:
+        texts = pl.Series("text", list(cells.values()), dtype=pl.String)
+    except (UnicodeError, TypeError):
+        raise KgrecError(
+            f"{name}: a value of {key!r} holds half of a Unicode character. Remove it."
+        ) from None
+    return pl.DataFrame([pl.Series("place", list(cells), dtype=pl.UInt32), texts])
+
+
+def _column(placed: pl.DataFrame, count: int) -> pl.Series:
+    if len(placed) == count:
+        return placed["text"]
+    blanks = pl.repeat(None, count, dtype=pl.String, eager=True)
+    return blanks.scatter(placed["place"], placed["text"])
 
 
 def _cells(record: Mapping[str, object], name: str) -> dict[str, str | None]:
@@ -70,7 +84,7 @@ def _leaves(column: str, value: object, name: str, depth: int) -> Iterator[tuple
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _leaves(f"{column}.{key}", inner, name, depth + 1)
-    elif isinstance(value, list | tuple | set | np.ndarray):
+    elif isinstance(value, list | tuple | set | np.ndarray | pl.Series):
         for inner in sorted(value, key=str) if isinstance(value, set) else value:
             yield from _leaves(column, inner, name, depth + 1)
     else:

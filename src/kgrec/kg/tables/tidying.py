@@ -11,8 +11,8 @@ _TOTAL = (
     r"(?i)^(grand |sub-?|sous-)?(total|totals|totaux|totale|sum|summe|gesamt|gesamtsumme|razem)"
     r"( général| general)?\s*(\(.*\))?:?$"
 )
-# Zero-width spaces and stray byte-order marks come with text that was pasted or joined.
-_PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
+# Pasted, joined and fixed-width text brings zero-width spaces, byte-order marks and NULs.
+_PADDING = " \0\t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
 def tidied(table: Table, problems: Problems) -> Table:
