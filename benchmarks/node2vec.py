@@ -1,6 +1,6 @@
 """node2vec's speed beside PecanPy, fastnode2vec and the `node2vec` package, on lastfm.
 
-KGREC_DATA=... python -m benchmarks.node2vec [--dimensions 128 --window 10 ...]
+KGREC_DATA=... python -m benchmarks.node2vec [--dimensions 32 --window 4 ...]
 The peers need numpy < 2, so the first run installs them in an environment of their own, from
 Python 3.11 or 3.12. Everybody gets one thread, and nobody's imports or compiling are timed.
 """
@@ -22,7 +22,8 @@ from benchmarks.node2vec_contenders import adjacency
 from kgrec.recsys.features.family import row_products, unit_rows
 
 PEERS = "pecanpy==2.0.9", "fastnode2vec==0.0.7", "node2vec==0.5.0", "gensim==4.4.0", "numpy<2"
-SIZES = {"dimensions": 32, "walks": 10, "length": 40, "window": 4}
+# The dimensions and window are the node2vec paper's. Smaller ones favour kgrec.
+SIZES = {"dimensions": 128, "walks": 10, "length": 40, "window": 10}
 # PecanPy has a mode for plain walks, and two for biased walks on a sparse graph.
 PECANPY_MODES = {(1, 1): ["FirstOrderUnweighted"], (0.5, 2): ["PreComp", "SparseOTF"]}
 HELD_SHARE = 0.1

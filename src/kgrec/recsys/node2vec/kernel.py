@@ -124,7 +124,7 @@ def walk_and_train(
                 prefetch(contexts, draws[ahead, k], width)
                 targets[count] = draws[centre, k]
                 count += targets[count] != targets[0]
-            reach = np.intp(draws[centre, negatives])
+            reach = int(draws[centre, negatives])
             for place in range(max(0, centre - reach), min(length, centre + reach + 1)):
                 if place == centre:
                     continue
