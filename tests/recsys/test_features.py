@@ -2,15 +2,18 @@
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from kgrec.kg.catalogue import ItemClass, NumberAttribute
 from kgrec.recsys.features import neighbours
-from kgrec.recsys.features.als import whiten
+from kgrec.recsys.features.als import Factors, fit_als, whiten
 from kgrec.recsys.features.relations import MAX_RELATIONS, choose_relations
 from tests.recsys.planted import (
     CHOSEN,
+    GROUPS,
     ITEMS,
     NO_FUEL,
+    cars,
     catalogue_of,
     category,
     features_of,
@@ -29,12 +32,9 @@ def assert_proportional(family, expected, liked=LIKED):
     np.testing.assert_allclose(found, expected / np.delete(expected, liked).max(), atol=1e-4)
 
 
-@pytest.mark.parametrize("limit", [ITEMS, 50])
-def test_ease_is_the_closed_form_on_the_most_popular_items(limit, monkeypatch):
-    monkeypatch.setattr(neighbours, "EASE_MAX_ITEMS", limit)
+def test_ease_is_the_closed_form():
     log = market_log()
     matrix = log.positive_matrix.toarray().astype(float)
-    matrix[:, np.argsort(-log.popularity, kind="stable")[limit:]] = 0
     inverse = np.linalg.inv(matrix.T @ matrix + neighbours.ease_penalty(log) * np.eye(ITEMS))
     weights = np.eye(ITEMS) - inverse / np.diag(inverse)
     assert_proportional(neighbours.fit_ease(log, dated=False), weights[LIKED].sum(axis=0))
@@ -53,9 +53,34 @@ def test_rp3beta_is_a_walk_discounted_by_popularity():
 def test_als_fold_in_solves_the_weighted_least_squares(count):
     factors, liked = np.random.default_rng(0).normal(size=(40, 8)), np.arange(count)
     preference = np.isin(np.arange(40), liked)
-    weighted = factors.T * np.where(preference, 10, 1)
+    confidences = np.linspace(2, 10, 40)
+    weighted = factors.T * np.where(preference, confidences, 1)
     user = np.linalg.solve(weighted @ factors + 2 * np.eye(8), weighted @ preference)
-    assert_proportional(whiten(factors, 10, 2), factors @ user, liked)
+    assert_proportional(Factors(whiten(factors, 2), confidences), factors @ user, liked)
+
+
+def test_facts_place_an_item_that_the_log_says_nothing_about():
+    """Each of the last 20 items is chosen once, by someone who chose nothing else."""
+    market = market_log()
+    lone = [(200 + at, item) for at, item in enumerate(range(CHOSEN, ITEMS))]
+    log = log_of([*zip(market.users, market.items, strict=True), *lone], ITEMS)
+    rare = np.arange(CHOSEN, ITEMS)
+
+    def scores(links):
+        with threadpool_limits(1, "blas"):
+            return fit_als(log, links, 0).read(np.array([0, 4, 8])).columns(rare)[:, 0]
+
+    with_facts, alike = scores(cars().categories[0].members), rare % GROUPS == 0
+    assert with_facts[alike].min() > max(with_facts[~alike].max(), 10 * abs(scores(None)).max())
+
+
+def test_items_past_a_familys_bound_have_only_its_features_missing(monkeypatch):
+    monkeypatch.setattr(neighbours, "EASE_MAX_ITEMS", 50)
+    log = market_log()
+    model, order = fit("default", cars(), log), np.argsort(-log.popularity, kind="stable")
+    inside, outside = (features_of(model, history_of(order[:3]), order[at]) for at in (49, 50))
+    assert np.isfinite([inside["EASE"], outside["RP3beta"], outside["ALS"]]).all()
+    assert np.isnan(outside["EASE"])
 
 
 def test_sequences_have_a_direction_and_stay_within_one_user():

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 
 from kgrec.errors import KgrecError
 from kgrec.recsys.models import load, save
-from kgrec.recsys.rankers import Additive, Trees
+from kgrec.recsys.rankers import Additive, Boosted
 from kgrec.recsys.scorer import Signal
-from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.settings import FEATURE_FAMILIES, TrainSettings
 from tests.recsys.planted import (
     CHOSEN,
     GROUPS,
@@ -70,6 +70,26 @@ def test_only_content_features_take_an_attributes_name():
 
     assert drivers("default")["fuel"] == drivers("default")["price"] == Signal.CONTENT
     assert Signal.CONTENT not in drivers("entity2rec").values()
+    assert drivers("entity2rec-2017")["fuel"] == Signal.CONTENT
+    for feature in market_model("default").feature_set.features:
+        assert (feature.driver.signal is Signal.CONTENT) == feature.name.startswith(
+            ("fuel", "price")
+        )
+
+
+def test_each_family_left_out_takes_features_of_its_own():
+    def names(*without):
+        log = log_of([(0, 0, 5, 0), (0, 1, 5, 1), (1, 1, 5, 2)], ITEMS)
+        return set(
+            fit("default", cars(), log, QUICK.model_copy(update={"without": without})).importance()
+        )
+
+    everything = names()
+    taken = [everything - names(family) for family in FEATURE_FAMILIES]
+    assert all(taken)
+    assert sorted(name for each in taken for name in each) == sorted(
+        everything - {"no interactions"}
+    )
 
 
 def test_ratings_of_any_size_train_and_low_ones_teach_nothing(tmp_path):
@@ -77,7 +97,7 @@ def test_ratings_of_any_size_train_and_low_ones_teach_nothing(tmp_path):
     ratings = np.resize([0, 4.5, 100], len(log))
     mixed = replace(log, ratings=ratings, positive=ratings > 0)
     model = fit("default", cars(), mixed)
-    assert isinstance(model.ranker, Trees)
+    assert isinstance(model.ranker.known, Boosted)
     save(model, tmp_path / "mixed")
     save(fit("default", cars(), mixed.select(mixed.positive)), tmp_path / "positive")
     assert files_in(tmp_path / "mixed") == files_in(tmp_path / "positive")
@@ -86,7 +106,7 @@ def test_ratings_of_any_size_train_and_low_ones_teach_nothing(tmp_path):
 def test_a_user_with_over_ten_thousand_candidates_trains():
     settings = QUICK.model_copy(update={"candidates": 5000, "trees": 2})
     log = replace(market_log(), item_count=10_100)
-    assert isinstance(fit("default", catalogue_of(10_100), log, settings).ranker, Trees)
+    assert isinstance(fit("default", catalogue_of(10_100), log, settings).ranker, Boosted)
 
 
 def test_another_process_with_one_thread_trains_the_same_model(tmp_path, pytestconfig):
@@ -152,7 +172,9 @@ def test_a_mistyped_model_gets_a_suggestion():
         fit("entity2vec", cars(), market_log())
 
 
-@pytest.mark.parametrize("wrong", [{"dimension": 8}, {"p": 0}, {"candidates": 10_001}])
+@pytest.mark.parametrize(
+    "wrong", [{"dimension": 8}, {"p": 0}, {"candidates": 10_001}, {"without": ["asl"]}]
+)
 def test_wrong_settings_fail_at_once(wrong):
     with pytest.raises(ValidationError):
         TrainSettings(**wrong)

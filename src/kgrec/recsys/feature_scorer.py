@@ -33,7 +33,7 @@ class FeatureScorer(Scorer):
         found = []
         with serial_blas():
             for history, mask in zip(histories, allowed, strict=True):
-                items, table = self.feature_set.retrieve(history, mask, at_least)
+                items, table = self.feature_set.retrieve(history.positives, mask, at_least)
                 self._retrieved[history] = items, table
                 found.append(items.copy())
         return found

@@ -1,6 +1,6 @@
 """A model's families together: one table of features, and the candidates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,14 +25,14 @@ class FeatureSet:
 
     def table(self, history: History, items: Positions) -> Floats:
         """Items x features."""
-        return _table(self._read(history), items)
+        return _table(self._read(history.positives), items)
 
-    def retrieve(self, history: History, allowed: Mask, at_least: int) -> tuple[Positions, Floats]:
+    def retrieve(self, liked: Positions, allowed: Mask, at_least: int) -> tuple[Positions, Floats]:
         """The most promising allowed items in ascending order, and their table.
 
         A few places go to items that nobody has chosen, which could not compete for the rest.
         """
-        readings = self._read(history)
+        readings = self._read(liked)
         items: Positions = np.flatnonzero(allowed)
         count = max(at_least, self.candidate_count)
         if len(items) > count:
@@ -46,8 +46,17 @@ class FeatureSet:
             items = np.union1d(_best(items, promise, count), new)
         return items, _table(readings, items)
 
-    def _read(self, history: History) -> list[Reading]:
-        liked = history.positives
+    def retrieve_unseen(self, liked: Positions) -> tuple[Positions, Floats]:
+        """From the items of training that aren't in `liked`."""
+        allowed = np.ones(len(self.chosen), bool)
+        allowed[liked] = False
+        return self.retrieve(liked, allowed, 0)
+
+    def forgetting(self, items: Mask) -> "FeatureSet":
+        families = tuple(family.forgetting(items) for family in self.families)
+        return replace(self, families=families, chosen=self.chosen & ~items)
+
+    def _read(self, liked: Positions) -> list[Reading]:
         return [family.read(liked) for family in self.families]
 
 

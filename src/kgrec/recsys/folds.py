@@ -1,5 +1,6 @@
 """Holding interactions out, so that the ranker's labels are rows that no feature has seen."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,36 +24,33 @@ def is_dated(log: Interactions) -> bool:
     return bool(np.isnan(log.times).mean() < 0.5 and advances.any())
 
 
-def make_folds(log: Interactions, count: int, seed: int) -> list[Fold]:
+def make_folds(log: Interactions, count: int, seed: int) -> Iterator[Fold]:
     """Each fold holds out another slice of every user's events. Empty folds are left out.
 
     In a dated log the slices go back from the latest, and what comes after a slice is
-    hidden too. Otherwise they are random.
+    hidden too. Otherwise they are random, as is the order of events at one time.
     """
     dated = is_dated(log)
     events = _events(log)
     owners = np.empty(events.max() + 1, np.intp)
     owners[events] = log.users
-    keys = np.empty(len(owners))
-    keys[events] = np.arange(len(log))
-    if not dated:
-        keys = np.random.default_rng(seed).random(len(owners))
+    times = np.zeros(len(owners))
+    if dated:
+        times[events] = np.nan_to_num(log.times, nan=-np.inf)
     totals = np.bincount(owners, minlength=log.user_count)
-    order = np.lexsort((keys, owners))
+    order = np.lexsort((np.random.default_rng(seed).random(len(owners)), times, owners))
     from_last = np.empty(len(owners), np.intp)
     from_last[order] = totals.cumsum()[owners[order]] - 1 - np.arange(len(owners))
 
     total = totals[log.users]
     size = np.maximum(np.rint(total * _HELD_SHARE), 1)
     slices = from_last[events] // size
-    folds = []
     for number in range(count):
         enough = total > (number + 1) * size if dated else (total > 1)
         held = enough & (slices == number)
         hidden = enough & (slices <= number) if dated else held
         if held.any():
-            folds.append(Fold(log.select(~hidden), log.select(held)))
-    return folds
+            yield Fold(log.select(~hidden), log.select(held))
 
 
 def _events(log: Interactions) -> Positions:

@@ -14,7 +14,7 @@ from kgrec.recsys.baselines.scorer import Fit, train_baseline
 from kgrec.recsys.baselines.translation import fit_translation
 from kgrec.recsys.baselines.wrmf import fit_wrmf
 from kgrec.recsys.folds import is_dated
-from kgrec.recsys.recipes import DefaultRecipe, Entity2recRecipe, Recipe
+from kgrec.recsys.recipes import DefaultRecipe, Entity2rec2017Recipe, Entity2recRecipe, Recipe
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.settings import TrainSettings
 from kgrec.recsys.storage import read_model, write_model
@@ -23,6 +23,7 @@ from kgrec.recsys.training import train_additive, train_ranked
 _MODELS = {
     "default": (DefaultRecipe, train_ranked),
     "entity2rec": (Entity2recRecipe, train_ranked),
+    "entity2rec-2017": (Entity2rec2017Recipe, train_ranked),
     "most-popular": (Recipe, train_additive),
 }
 _BASELINES: dict[str, Fit] = {

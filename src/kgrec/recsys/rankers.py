@@ -1,7 +1,6 @@
 """From a table of features to scores, and to each feature's part in them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
@@ -11,9 +10,8 @@ import numpy as np
 
 from kgrec.arrays import Floats, Mask
 from kgrec.errors import KgrecError
-from kgrec.recsys.features.family import Feature, row_products
+from kgrec.recsys.features.family import row_products
 from kgrec.recsys.runtime import default_threads
-from kgrec.recsys.settings import TrainSettings
 
 # Below this much work, waking other threads costs more than they save.
 _ROWS_PER_THREAD = 1000
@@ -34,23 +32,26 @@ class Ranker(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Additive(Ranker):
-    """A weighted sum, to which a missing feature adds nothing."""
+    """A weighted sum, in which a missing feature is 0."""
 
     weights: Floats
+    centres: Floats
+    """The values at which features have no part."""
 
     def score(self, table: Floats) -> Floats:
-        return row_products(np.nan_to_num(table).astype(np.float64, order="C"), self.weights)
+        return row_products(zero_missing(table).astype(np.float64, order="C"), self.weights)
 
     def parts(self, table: Floats) -> Floats:
-        return np.column_stack([np.nan_to_num(table) * self.weights, np.zeros(len(table))])
+        baselines = np.full(len(table), row_products(self.centres, self.weights))
+        return np.column_stack([(zero_missing(table) - self.centres) * self.weights, baselines])
 
     def importance(self) -> Floats:
-        return self.weights
+        return np.abs(self.weights)
 
 
 @dataclass(frozen=True, eq=False)
 class Trees(Ranker):
-    """LambdaMART, whose parts are TreeSHAP values and whose importance is the gain of splits."""
+    """LambdaMART's trees, whose parts are TreeSHAP values."""
 
     text: str
     """In LightGBM's format. Even a new model answers from it, exactly as a loaded one does."""
@@ -77,43 +78,67 @@ class Trees(Ranker):
 
 
 @dataclass(frozen=True, eq=False)
-class Query:
-    """One history's candidates, and which of them the person went on to choose."""
+class Boosted(Ranker):
+    """Trees that correct a weighted sum."""
 
-    table: Floats
-    relevant: Mask
+    start: Additive
+    trees: Trees
+    usual_parts: Floats
+    """The mean size of each feature's part, on a sample of candidates."""
+
+    def score(self, table: Floats) -> Floats:
+        return self.start.score(table) + self.trees.score(table)
+
+    def parts(self, table: Floats) -> Floats:
+        return self.start.parts(table) + self.trees.parts(table)
+
+    def importance(self) -> Floats:
+        return self.usual_parts
 
 
-def fit_trees(
-    queries: Sequence[Query], features: Sequence[Feature], settings: TrainSettings
-) -> Trees | None:
-    """None where the trees find no split."""
-    lightgbm = import_lightgbm()
-    parameters = {
-        "objective": "lambdarank",
-        "lambdarank_truncation_level": 20,
-        "learning_rate": 0.15,
-        "extra_trees": True,  # random thresholds, since hits are too few to place exact ones
-        "num_leaves": settings.leaves,
-        "min_data_in_leaf": 100,
-        "lambda_l2": 10.0,
-        "feature_fraction": 0.6,
-        "max_bin": 63,
-        "monotone_constraints": [int(feature.rising) for feature in features],
-        "seed": settings.seed,
-        "deterministic": True,
-        "force_col_wise": True,
-        # Threads meet at every split, so on a busy machine two are many times slower than one.
-        "num_threads": 1,
-        "verbosity": -1,
-    }
-    data = lightgbm.Dataset(
-        np.concatenate([query.table for query in queries]),
-        np.concatenate([query.relevant for query in queries]).astype(np.float32),
-        group=[len(query.table) for query in queries],
-    )
-    booster = lightgbm.train(parameters, data, settings.trees)
-    return Trees(booster.model_to_string()) if booster.feature_importance().any() else None
+@dataclass(frozen=True, eq=False)
+class Paired(Ranker):
+    """One ranker for items with interactions and one for the rest, put on the first's scale.
+
+    The gap between their baselines is the part of the feature that tells the two kinds apart.
+    """
+
+    known: Ranker
+    new: Ranker
+    column: int
+    scale: float
+    offset: float
+    welcome: float
+    """Added for an item that is surely new, and in part for one that may be."""
+
+    def score(self, table: Floats) -> Floats:
+        new, scores = self._is_new(table), np.empty(len(table))
+        scores[~new] = self.known.score(table[~new])
+        scores[new] = self.scale * self.new.score(table[new]) + self._offsets(table[new])
+        return scores
+
+    def parts(self, table: Floats) -> Floats:
+        new, parts = self._is_new(table), np.empty((len(table), table.shape[1] + 1))
+        parts[~new] = self.known.parts(table[~new])
+        if new.any():
+            baseline = self.known.parts(table[:1])[0, -1]
+            parts[new] = self.scale * self.new.parts(table[new])
+            parts[new, self.column] += parts[new, -1] + self._offsets(table[new]) - baseline
+            parts[new, -1] = baseline
+        return parts
+
+    def importance(self) -> Floats:
+        return self.known.importance()
+
+    def _offsets(self, table: Floats) -> Floats:
+        return self.offset + self.welcome * table[:, self.column].astype(np.float64)
+
+    def _is_new(self, table: Floats) -> Mask:
+        return table[:, self.column] > 0
+
+
+def zero_missing(table: Floats) -> Floats:
+    return np.where(np.isnan(table), 0, table)
 
 
 def import_lightgbm() -> ModuleType:

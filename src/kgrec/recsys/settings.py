@@ -14,6 +14,8 @@ FamilyName = Literal[
     "ease",
     "rp3beta",
     "sequences",
+    "network",
+    "attribute-predictions",
     "popularity",
 ]
 FEATURE_FAMILIES: tuple[FamilyName, ...] = get_args(FamilyName)
@@ -48,7 +50,7 @@ class TrainSettings(BaseModel):
     candidates: int = Field(default=100, ge=10, le=5000)
     """Items ranked for each user. The bound keeps a query under LightGBM's 10,000 rows."""
     folds: int = Field(default=3, ge=1, le=5)
-    trees: int = Field(default=120, ge=1, le=2000)
+    trees: int = Field(default=60, ge=1, le=2000)
     leaves: int = Field(default=15, ge=2, le=255)
 
     baselines: BaselineSettings = BaselineSettings()

@@ -19,28 +19,46 @@ from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.als import Factors
 from kgrec.recsys.features.content import Content, EmbeddedRelation
+from kgrec.recsys.features.descriptions import Descriptions
 from kgrec.recsys.features.family import Feature
 from kgrec.recsys.features.learned import Learned
 from kgrec.recsys.features.neighbours import Neighbours, View
+from kgrec.recsys.features.network import Network
+from kgrec.recsys.features.novelty import Novelty
 from kgrec.recsys.features.popularity import Popularity
+from kgrec.recsys.features.predicted import Predicted
 from kgrec.recsys.features.relatedness import Relatedness
 from kgrec.recsys.features.relations import Relation
-from kgrec.recsys.rankers import Additive, Trees
+from kgrec.recsys.features.ridge import Ridge
+from kgrec.recsys.rankers import Additive, Boosted, Paired, Trees
 from kgrec.recsys.scorer import DriverName, Scorer, Signal
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "model.json"
-_TREES = "trees.txt"
-_FAMILIES = Content, Factors, Learned, Neighbours, Popularity, Relatedness
+_FAMILIES = (
+    Content,
+    Factors,
+    Learned,
+    Neighbours,
+    Network,
+    Novelty,
+    Popularity,
+    Predicted,
+    Relatedness,
+)
 _BASELINES = BaselineScorer, BiasedMf, Bpr, ItemKnn, Translation, Wrmf
 _RECORDS = (
     Additive,
+    Boosted,
+    Descriptions,
     DriverName,
     EmbeddedRelation,
     Feature,
     FeatureScorer,
     FeatureSet,
+    Paired,
     Relation,
+    Ridge,
     View,
 )
 # Loading builds these dataclasses and nothing else.
@@ -56,8 +74,8 @@ def write_model(scorer: Scorer, folder: Path) -> None:
                 np.save(folder / f"{place}.npy", value, allow_pickle=False)
                 return {"array": place}
             case Trees():
-                (folder / _TREES).write_text(value.text, encoding="utf-8")
-                return {"trees": _TREES}
+                (folder / f"{place}.txt").write_text(value.text, encoding="utf-8")
+                return {"trees": f"{place}.txt"}
             case Catalogue():
                 return {"catalogue": len(value)}
             case Signal():

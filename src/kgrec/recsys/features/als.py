@@ -3,61 +3,86 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array, csr_matrix, diags_array, vstack
 
 from kgrec.arrays import Floats, Positions
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.family import SIMILAR_TASTE, Family, Feature, Reading, relative_to_best
 
+MAX_ITEMS = 200_000
 # Scores estimate a preference from 0 to 1. A best score below this is noise, not to be magnified.
 _LEAST_BEST_SCORE = 0.05
+_FACTORS = 128
+# With nearly as many factors as items, a history would predict only itself.
+_ROWS_PER_FACTOR = 12
+_POPULARITY_DISCOUNT = 0.25
+_LEAST_ITEMS_PER_VALUE = 4
+_MAX_FACTS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Factors(Family):
-    """With H the history's rows, the user is c (I + (c - 1) H'H)^-1 H'1 for confidence c."""
-
     vectors: Floats
-    """Item factors Y, whitened by (Y'Y + penalty I)^-1/2 so that the system above is all."""
-    confidence: float
+    """Item factors Y, whitened by (Y'Y + penalty I)^-1/2 so that `fold_in` needs nothing else."""
+    confidences: Floats
+    """How much an interaction with each item weighs, against 1 for none."""
 
     @property
     def features(self) -> tuple[Feature, ...]:
         return (Feature("ALS", SIMILAR_TASTE, 1.0, rising=True),)
 
     def read(self, liked: Positions) -> Reading:
-        scores = relative_to_best(self.vectors @ self._fold_in(liked), liked, _LEAST_BEST_SCORE)
+        user = fold_in(self.vectors[liked], self.confidences[liked])
+        scores = relative_to_best(self.vectors @ user, liked, _LEAST_BEST_SCORE)
         return Reading(lambda items: scores[items, None], lambda: scores)
 
-    def _fold_in(self, liked: Positions) -> Floats:
-        rows = self.vectors[liked]
-        short = len(rows) < rows.shape[1]  # then the same answer comes from a smaller system
-        system = (self.confidence - 1) * (rows @ rows.T if short else rows.T @ rows)
-        system.flat[:: len(system) + 1] += 1
-        if short:
-            user = np.linalg.solve(system, np.ones(len(rows), np.float32)) @ rows
-        else:
-            user = np.linalg.solve(system, rows.sum(axis=0))
-        return np.asarray(self.confidence * user)
+
+def fold_in(rows: Floats, confidences: Floats) -> Floats:
+    """With H the history's whitened rows and C their confidences, (I + H'(C - I)H)^-1 H'C1."""
+    excess = np.sqrt(confidences - 1)
+    scaled, targets = rows * excess[:, None], confidences / excess
+    short = len(rows) < rows.shape[1]  # then the same answer comes from a smaller system
+    system = scaled @ scaled.T if short else scaled.T @ scaled
+    system.flat[:: len(system) + 1] += 1
+    if short:
+        return np.asarray(np.linalg.solve(system, targets) @ scaled)
+    return np.asarray(np.linalg.solve(system, targets @ scaled))
 
 
-def fit_als(log: Interactions, seed: int) -> Factors:
-    """The sparser the log, the more each interaction weighs, and the more factors it gets."""
+def fit_als(log: Interactions, links: csr_array | None, seed: int) -> Factors:
+    """The sparser the log, the more each interaction weighs.
+
+    Each value in `links`, items x values, joins in as a person who chose all its items.
+    That places an item with few interactions near those that share its facts.
+    """
     from implicit.cpu.als import AlternatingLeastSquares
 
-    users = np.count_nonzero(np.diff(log.offsets))
-    confidence = float(np.clip(0.06 * users * log.item_count / len(log), 1.5, 20))
+    users = int(np.count_nonzero(np.diff(log.offsets)))
+    confidence = float(np.clip(0.06 * users * log.item_count / len(log), 1.5, 25))
     penalty = 0.02 * confidence * len(log) ** 0.5
-    factors = min(128 if confidence > 5 else 64, users, log.item_count)
+    discounts = np.maximum(log.popularity, 1) ** -_POPULARITY_DISCOUNT
+    excess = (confidence - 1) * discounts / discounts[log.items].mean()
+    confidences = (1 + excess).astype(np.float32)
+    matrix = log.positive_matrix @ diags_array(confidences)
+    if links is not None:
+        matrix = vstack([matrix, (1 + confidence) / 2 * _shared_values(links).T])
+    factors = int(np.clip(min(users, log.item_count) // _ROWS_PER_FACTOR, 2, _FACTORS))
     model = AlternatingLeastSquares(
-        factors, penalty, confidence, iterations=10, num_threads=1, random_state=seed
+        factors, penalty, iterations=10, num_threads=1, random_state=seed
     )
-    model.fit(csr_matrix(log.positive_matrix), show_progress=False)
-    return whiten(model.item_factors, confidence, penalty)
+    model.fit(csr_matrix(matrix, dtype=np.float32), show_progress=False)
+    return Factors(whiten(model.item_factors, penalty), confidences)
 
 
-def whiten(item_factors: Floats, confidence: float, penalty: float) -> Factors:
+def whiten(item_factors: Floats, penalty: float) -> Floats:
     vectors = item_factors.astype(np.float64)
     root = np.linalg.cholesky(vectors.T @ vectors + penalty * np.eye(vectors.shape[1]))
-    whitened = np.linalg.solve(root, vectors.T).T
-    return Factors(np.ascontiguousarray(whitened, np.float32), confidence)
+    return np.ascontiguousarray(np.linalg.solve(root, vectors.T).T, np.float32)
+
+
+def _shared_values(links: csr_array) -> csr_array:
+    """Where there are too many facts, the commonest values go, since they say the least."""
+    counts = np.bincount(links.indices, minlength=links.shape[1])
+    shared = np.flatnonzero(counts >= _LEAST_ITEMS_PER_VALUE)
+    shared = shared[np.argsort(counts[shared], kind="stable")]
+    return csr_array(links[:, shared[counts[shared].cumsum() <= _MAX_FACTS]])

@@ -12,6 +12,7 @@ from kgrec.recsys.features.family import (
     Family,
     Feature,
     Reading,
+    entries,
     relative_to_best,
     row_products,
     unit_rows,
@@ -73,7 +74,7 @@ class Content(Family):
 
     def read(self, liked: Positions) -> Reading:
         index, relations = self._index, len(self.relations)
-        _, values, weights = index.entries(liked)
+        _, values, weights = entries(index.matrix, liked)
         counts = index.known[liked].sum(axis=0)
         profile = np.bincount(values, weights, index.matrix.shape[1]).astype(np.float32)
         direction = index.units[liked].sum(axis=0)
@@ -81,7 +82,7 @@ class Content(Family):
         wanted = np.repeat([measure in self.measures for measure in _SHARES], relations)
 
         def columns(items: Positions) -> Floats:
-            rows, values, weights = index.entries(items)
+            rows, values, weights = entries(index.matrix, items)
             cells = rows * relations + index.relation_of[values]
             overlap = np.bincount(cells, weights * profile[values], len(items) * relations)
             cosine = row_products(index.units[items], direction)
@@ -110,14 +111,6 @@ class _Index:
         valued = np.column_stack([each.relation.known(catalogue) for each in relations])
         self.known: Mask = np.hstack([valued, self.units.any(axis=2)])
         """Items x features."""
-
-    def entries(self, items: Positions) -> tuple[Positions, Positions, Floats]:
-        """Row, column and value of `matrix[items]`, without the cost of scipy's checks."""
-        starts = self.matrix.indptr[items]
-        sizes = self.matrix.indptr[items + 1] - starts
-        rows = np.repeat(np.arange(len(items)), sizes)
-        at = np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]
-        return rows, self.matrix.indices[at], self.matrix.data[at]
 
 
 def embed_relation(

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Mask, Positions
 from kgrec.recsys.scorer import DriverName, Signal
 
 SIMILAR_TASTE = DriverName("people with similar taste", Signal.PEERS)
 CHOSEN_NEXT = DriverName("people with similar recent choices", Signal.PEERS)
 POPULARITY = DriverName("popularity", Signal.POPULARITY)
+_MIRROR_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Family(ABC):
     def read(self, liked: Positions) -> Reading:
         """`liked` holds a history's positive items, oldest first, and is not empty."""
 
+    def forgetting(self, items: Mask) -> "Family":
+        """As if nobody had chosen `items`, as nearly as can be without fitting again."""
+        return self
+
 
 def recency_weights(count: int, half_life: float) -> Floats:
     """Oldest first, halving every `half_life` items back from the latest."""
@@ -74,3 +80,29 @@ def unit_rows(vectors: Floats) -> Floats:
     lengths = np.sqrt(row_products(vectors, vectors))[..., None]
     units: Floats = vectors / np.maximum(lengths, 1e-12)
     return units
+
+
+def spans(starts: Positions, sizes: Positions) -> tuple[Positions, Positions]:
+    """For every position in the spans, one after another: its span, and the position."""
+    owners = np.repeat(np.arange(len(starts)), sizes)
+    return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
+
+
+def entries(matrix: csr_array, items: Positions) -> tuple[Positions, Positions, Floats]:
+    """Row, column and value of `matrix[items]`, without the cost of scipy's checks."""
+    starts = matrix.indptr[items]
+    rows, at = spans(starts, matrix.indptr[items + 1] - starts)
+    return rows, matrix.indices[at], matrix.data[at]
+
+
+def invert(lower: Floats) -> Floats:
+    """A positive definite float32 matrix's inverse, from its lower triangle, which is spent."""
+    from scipy.linalg import lapack
+
+    # The transposes are the Fortran order that LAPACK needs to work in place.
+    factor, _ = lapack.spotrf(lower.T, overwrite_a=True)
+    inverse: Floats = lapack.spotri(factor, overwrite_c=True)[0].T
+    for start in range(0, len(inverse), _MIRROR_ROWS):
+        rows = slice(start, start + _MIRROR_ROWS)
+        inverse[rows, start:] += np.tril(inverse[start:, rows], -1).T
+    return inverse

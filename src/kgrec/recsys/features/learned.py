@@ -1,12 +1,13 @@
 """Families that know only some of the catalogue's items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.catalogue import Catalogue
+from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.family import Family, Feature, Reading
 
 
@@ -14,11 +15,12 @@ from kgrec.recsys.features.family import Family, Feature, Reading
 class Learned(Family):
     """Holds families that number `items` from 0, and gives any other item missing features.
 
-    That covers items without interactions and items added since training alike.
+    That covers items with too few interactions and items added since training alike.
     """
 
     catalogue: Catalogue
     items: Positions
+    """-1 for one that is forgotten."""
     families: tuple[Family, ...]
 
     @cached_property
@@ -27,9 +29,10 @@ class Learned(Family):
 
     @cached_property
     def _slots(self) -> Positions:
-        slots = np.full(len(self.catalogue), -1)
-        slots[self.items] = np.arange(len(self.items))
-        return slots
+        return slots_of(self.items, len(self.catalogue))
+
+    def forgetting(self, items: Mask) -> "Learned":
+        return replace(self, items=np.where(items[self.items], -1, self.items))
 
     def read(self, liked: Positions) -> Reading:
         known = self._slots[liked]
@@ -45,8 +48,23 @@ class Learned(Family):
             return table
 
         def scan() -> Floats:
-            promise = np.zeros(len(self.catalogue))
-            promise[self.items] = sum(reading.scan() for reading in readings if reading.scan)
-            return promise
+            promise = np.zeros(len(self.items) + 1)  # slot -1 reads the last, which stays 0
+            promise[:-1] = sum(reading.scan() for reading in readings if reading.scan)
+            return promise[self._slots]
 
         return Reading(columns, scan)
+
+
+def slots_of(items: Positions, item_count: int) -> Positions:
+    """Each item's place in `items`, or -1."""
+    slots = np.full(item_count, -1)
+    slots[items[items >= 0]] = np.flatnonzero(items >= 0)
+    return slots
+
+
+def most_chosen(log: Interactions, limit: int) -> tuple[Positions, Interactions]:
+    """At most `limit` of the items that have interactions, and their rows, renumbered."""
+    items = np.sort(np.argsort(-log.popularity, kind="stable")[:limit])
+    items = items[log.popularity[items] > 0]
+    slots = slots_of(items, log.item_count)[log.items]
+    return items, replace(log, items=slots, item_count=len(items)).select(slots >= 0)

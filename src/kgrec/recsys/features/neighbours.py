@@ -14,12 +14,15 @@ from kgrec.recsys.features.family import (
     Family,
     Feature,
     Reading,
+    invert,
     recency_weights,
     relative_to_best,
 )
 
 EASE_MAX_ITEMS = 4000
 """EASE inverts a dense matrix over this many of the most popular items: 64 MB."""
+MAX_ITEMS = 20_000
+"""The others take time that grows with the square of this."""
 _NEIGHBOURS = 200
 _BLOCK_CELLS = 2**20
 _HALF_LIVES_READ = 5
@@ -69,30 +72,17 @@ class Neighbours(Family):
 
 def fit_ease(log: Interactions, dated: bool) -> Neighbours:
     """Steck (2019): with P = (X'X + penalty I)^-1, the weight from i to j is -P[i, j] / P[j, j]."""
-    from scipy.linalg import lapack
-
-    kept = np.sort(np.argsort(-log.popularity, kind="stable")[:EASE_MAX_ITEMS])
-    matrix = log.positive_matrix[:, kept]
-    gram = np.empty((len(kept), len(kept)), np.float32)
+    matrix, size = log.positive_matrix, log.item_count
+    gram = np.empty((size, size), np.float32)
     for rows, block in _blocks(csr_array(matrix.T), matrix):
         gram[rows] = block
     gram[np.diag_indices_from(gram)] += ease_penalty(log)
-    # The transposes are the Fortran order that LAPACK needs to work in place.
-    factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
-    triangle = lapack.spotri(factor, overwrite_c=True)[0].T
-
-    def weights() -> Iterator[tuple[Positions, Floats]]:
-        for rows in _row_ranges(len(kept), len(kept)):
-            yield rows, -(triangle[rows] + triangle[:, rows].T) / triangle.diagonal()
-
-    neighbours, strengths = _strongest(weights(), len(kept))
-    all_neighbours = np.zeros((log.item_count, neighbours.shape[1]), np.int32)
-    all_strengths = np.zeros(all_neighbours.shape, np.float32)
-    all_neighbours[kept], all_strengths[kept] = kept[neighbours], strengths
+    inverse = invert(gram)
+    weights = ((rows, -inverse[rows] / inverse.diagonal()) for rows in _row_ranges(size, size))
     views = [View(Feature("EASE", SIMILAR_TASTE, 0.5, rising=True))]
     if dated:
         views.append(View(Feature("EASE, latest items", CHOSEN_NEXT), 4))
-    return Neighbours(tuple(views), all_neighbours, all_strengths)
+    return Neighbours(tuple(views), *_strongest(weights, size))
 
 
 def ease_penalty(log: Interactions) -> float:

@@ -1,11 +1,11 @@
 """How many people chose an item, overall and lately."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.family import POPULARITY, Family, Feature, Reading
@@ -32,6 +32,9 @@ class Popularity(Family):
         logs = np.log1p(np.pad(self.counts, ((0, len(self.catalogue) - len(self.counts)), (0, 0))))
         table: Floats = logs / np.maximum(logs.max(axis=0), np.log(2))
         return table
+
+    def forgetting(self, items: Mask) -> "Popularity":
+        return replace(self, counts=self.counts * ~items[:, None])
 
     def read(self, liked: Positions) -> Reading:
         return Reading(lambda items: self._table[items], lambda: _SCAN_WEIGHT * self._table[:, 0])

@@ -1,0 +1,120 @@
+"""Who would choose an item, and how many, predicted from its attributes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import hstack
+
+from kgrec.arrays import Floats, Positions
+from kgrec.kg.catalogue import Catalogue
+from kgrec.kg.interactions import Interactions
+from kgrec.recsys.features.als import MAX_ITEMS, Factors, fit_als, fold_in
+from kgrec.recsys.features.descriptions import Descriptions
+from kgrec.recsys.features.family import Family, Feature, Reading, row_products, unit_rows
+from kgrec.recsys.features.learned import most_chosen, slots_of
+from kgrec.recsys.features.ridge import Kernels, Ridge
+from kgrec.recsys.scorer import DriverName, Signal
+
+MAX_EXAMPLES = 2500
+"""The regressions learn from this many items, with matrices that are dense in them."""
+_SCAN_WEIGHT = 0.5
+_LEAST_BEST_APPEAL = 0.05
+_LEAST_DEMAND = 0.05
+# An item's ALS vector is as much noise as signal at about this many interactions.
+_NOISY_COUNT = 30
+# These are learnt from the log, so they take no attribute's name.
+_AUDIENCE = DriverName("who chooses similar items", Signal.OTHER)
+_DEMAND = DriverName("demand for similar items", Signal.OTHER)
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted(Family):
+    """Regressions from an item's description to its ALS direction and to its popularity.
+
+    No item's own interactions enter its prediction, so an old item's features are what they
+    would have been when it was new, and the ranker can learn from them.
+    """
+
+    catalogue: Catalogue
+    descriptions: Descriptions
+    items: Positions
+    """Those that `factors` has a row for."""
+    factors: Factors
+    examples: Positions
+    direction: Ridge
+    demand: Ridge
+    """To the square root of popularity."""
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return (
+            Feature("predicted appeal", _AUDIENCE, 0.5, rising=True),
+            Feature("predicted taste", _AUDIENCE, rising=True),
+            Feature("predicted taste, cosine", _AUDIENCE, rising=True),
+            Feature("predicted popularity", _DEMAND),
+        )
+
+    def read(self, liked: Positions) -> Reading:
+        directions, lengths, demand = self._predictions
+        taste = row_products(directions, unit_rows(fold_in(*self._history_rows(liked))))
+        appeal = taste * np.sqrt(demand)
+        # The examples' predictions are frozen, so a change of stock moves no other item's score.
+        unseen = appeal.copy()
+        unseen[liked] = 0
+        appeal /= max(float(unseen[self.examples].max()), _LEAST_BEST_APPEAL)
+
+        def columns(items: Positions) -> Floats:
+            cosine = taste[items] / lengths[items]
+            return np.array([appeal[items], taste[items], cosine, demand[items]]).T
+
+        return Reading(columns, lambda: _SCAN_WEIGHT * appeal)
+
+    def _history_rows(self, liked: Positions) -> tuple[Floats, Floats]:
+        """An item that ALS never saw stands in with its predicted direction."""
+        slots = self._slots[liked]
+        rows, confidences = self.factors.vectors[slots], self.factors.confidences[slots]
+        if (new := slots < 0).any():
+            length, confidences[new] = self._typical
+            rows[new] = length * self._predictions[0][liked[new]]
+        return rows, confidences
+
+    @cached_property
+    def _slots(self) -> Positions:
+        return slots_of(self.items, len(self.catalogue))
+
+    @cached_property
+    def _typical(self) -> tuple[float, float]:
+        lengths = np.linalg.norm(self.factors.vectors, axis=1)
+        return float(np.median(lengths)), float(np.median(self.factors.confidences))
+
+    @cached_property
+    def _predictions(self) -> tuple[Floats, Floats, Floats]:
+        """For today's catalogue: directions, their lengths, and demand relative to the usual."""
+        rows = hstack(self.descriptions.blocks(self.catalogue), format="csr")
+
+        def predict(ridge: Ridge) -> Floats:
+            found: Floats = rows @ ridge.weights + ridge.intercepts
+            found[self.examples] = ridge.left_out
+            return found
+
+        directions = predict(self.direction)
+        usual = max(float(self.demand.left_out.mean()), 1)
+        demand = np.maximum(predict(self.demand)[:, 0] / usual, _LEAST_DEMAND)
+        return directions, np.maximum(np.linalg.norm(directions, axis=1), 1e-9), demand
+
+
+def fit_predicted(
+    catalogue: Catalogue, descriptions: Descriptions, log: Interactions, seed: int
+) -> Predicted:
+    items, head = most_chosen(log, MAX_ITEMS)
+    factors = fit_als(head, None, seed)
+    # Mostly the items whose vectors are the surest, yet some of every kind.
+    chances = np.random.default_rng(seed).exponential(size=len(items)) / head.popularity
+    slots = np.sort(np.argsort(chances, kind="stable")[:MAX_EXAMPLES])
+    examples, counts = items[slots], head.popularity[slots].astype(np.float32)
+    kernels = Kernels([block[examples] for block in descriptions.blocks(catalogue)])
+    noise = 1 + _NOISY_COUNT / counts
+    direction = kernels.fit(unit_rows(factors.vectors[slots]), noise / np.median(noise))
+    demand = kernels.fit(np.sqrt(counts)[:, None], np.ones(len(counts)))
+    return Predicted(catalogue, descriptions, items, factors, examples, direction, demand)
