@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import path_sentence
+from kgrec.templates.plain import one_line
 from kgrec.templates.records import Record, attribute_record, evidence, path_record
 from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
-from kgrec.templates.text import reason_text, summary_text
+from kgrec.templates.text import worded
+from kgrec.templates.tone import Tone, built_in_tone
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,15 +25,22 @@ class ShownExplanation(Explanation):
     """An explanation with its text, table and chart."""
 
     title: str = ""
+    tone: Tone = field(default_factory=lambda: built_in_tone("neutral"))
+    place: int = 0
+    """On its list, from 0. It decides between a tone's wordings."""
 
     @cached_property
+    def _texts(self) -> tuple[str, ...]:
+        return worded(self, self.tone, self.place)
+
+    @property
     def sentences(self) -> tuple[str, ...]:
         """One for each of `reasons`."""
-        return tuple(reason_text(reason, self.voice) for reason in self.reasons)
+        return self._texts[:-1]
 
     @cached_property
     def text(self) -> str:
-        return " ".join(filter(None, (*self.sentences, summary_text(self))))
+        return " ".join(filter(None, self._texts))
 
     @property
     def path_sentences(self) -> tuple[str, ...]:
@@ -69,6 +78,7 @@ class ShownExplanation(Explanation):
         )
         record = {
             "text": self.text,
+            "tone": self.tone.name,
             "match": self.match,
             "attributes": [attribute_record(match) for match in self.attributes],
             "baseline": self.baseline,
@@ -81,7 +91,7 @@ class ShownExplanation(Explanation):
         return record | paths
 
     def __repr__(self) -> str:
-        return self.text
+        return one_line(self.text)
 
     def _repr_html_(self) -> str:
         return _html("explanation", self)

@@ -1,51 +1,32 @@
-"""An explanation in sentences, by the templates in tones/."""
+"""An explanation in sentences: the statements of its reasons, worded by a tone."""
 
-from functools import cache
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable
 
-import jinja2
+from kgrec.explain.explanation import Explanation
+from kgrec.templates.statements import Statement, loose_words, statements, summary
+from kgrec.templates.tone import Tone
 
-from kgrec.explain.explanation import Explanation, Reason, Support, Voice
-from kgrec.match.preferences import Choice, Membership, Phrase
-from kgrec.templates import phrases
-from kgrec.templates.proofs import grounds
-
-
-@cache
-def _macros() -> Any:
-    # Users' text only ever enters as a value, so it is never run as a template.
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("kgrec.templates", "tones"), undefined=jinja2.StrictUndefined
-    )
-    filters = (
-        "clause", "listing", "margin", "percent", "percent_at_least", "percent_at_most", "plural",
-        "preference_name", "wanted",
-    )  # fmt: skip
-    environment.filters |= {name: getattr(phrases, name) for name in filters}
-    environment.filters |= {
-        "count": "{:,}".format,
-        "grounds": grounds,
-        "amount": "{:.3g}".format,
-        "item_name": lambda other: f"{other.title} (item {other.item_id})",
-    }
-    environment.tests |= {
-        kind.__name__.lower(): lambda preference, kind=kind: isinstance(preference, kind)
-        for kind in (Choice, Membership, Phrase)
-    }
-    return environment.get_template("neutral.j2").module
+# These two are worded alike, so one that follows the other must move on to a new wording.
+_SHARES_TURNS = {"rule": "wish"}
 
 
-def _sentence(rendered: str) -> str:
-    return phrases.upper_first(" ".join(rendered.split()))
+def worded(explanation: Explanation, tone: Tone, place: int) -> tuple[str, ...]:
+    """A text for each reason, and then the summary, which is empty without preferences.
 
+    Wordings are taken in turn, along the list and within an explanation.
+    """
+    voice = explanation.voice
+    words = {is_required: loose_words(voice, is_required) for is_required in (False, True)}
+    used: Counter[str] = Counter()
 
-def reason_text(reason: Reason, voice: Voice) -> str:
-    return _sentence(getattr(_macros(), reason.kind.replace("-", "_"))(reason, voice))
+    def text(said: Iterable[Statement]) -> str:
+        sentences = []
+        for macro, facts, is_required in said:
+            series = _SHARES_TURNS.get(macro, macro)
+            sentences.append(tone.say(macro, facts, words[is_required], place + used[series]))
+            used[series] += 1
+        return " ".join(sentences)
 
-
-def summary_text(explanation: Explanation) -> str:
-    def tally(source: str) -> Support:
-        statuses = [match.status for match in explanation.attributes if match.source == source]
-        return Support(statuses.count("met"), len(statuses))
-
-    return _sentence(_macros().summary(explanation, tally("stated"), tally("inferred")))
+    reasons = [text(statements(r, voice, tone.contractions)) for r in explanation.reasons]
+    return (*reasons, text(summary(explanation)))

@@ -25,6 +25,7 @@ from kgrec.recsys.ranking import Ranker, Ranking
 from kgrec.recsys.scorer import Contributions, Scorer
 from kgrec.templates import notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
+from kgrec.templates.tone import built_in_tone
 from kgrec.workflows.artefacts import Artefacts
 from kgrec.workflows.people import People
 
@@ -237,7 +238,9 @@ class Engine:
     def _shown(
         self, person: Person, found: Explanation, title: str, place: int, options: Options
     ) -> ShownExplanation:
-        return ShownExplanation(**vars(found), title=title)
+        return ShownExplanation(
+            **vars(found), title=title, tone=built_in_tone(options.tone), place=place
+        )
 
     def _model_notes(self, person: Person) -> tuple[str, ...]:
         return self.ranker.scorer.notes if person.history.positive.any() else ()

@@ -1,0 +1,61 @@
+"""A tone: for each statement, a macro that gives one wording a line."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Macro
+
+from kgrec.templates.phrases import upper_first
+
+BUILT_IN = ("neutral", "formal", "attractive", "humorous", "romantic", "simple")
+
+Wordings = Callable[[Mapping[str, str]], list[str]]
+"""From a statement's facts and the loose words, every way to say it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tone:
+    name: str
+    macros: Mapping[str, Wordings]
+    contractions: bool = True
+
+    def say(self, macro: str, facts: Mapping[str, str], words: Mapping[str, str], turn: int) -> str:
+        # A line break in a title would start another wording.
+        values = {name: " ".join(value.split()) for name, value in (*words.items(), *facts.items())}
+        wordings = self.macros[macro](values)
+        return wordings[turn % len(wordings)]
+
+
+@dataclass(frozen=True)
+class MacroLines:
+    macro: Macro
+
+    def __call__(self, values: Mapping[str, str]) -> list[str]:
+        rendered: str = self.macro(*[values[name] for name in self.macro.arguments])
+        return [upper_first(text) for line in rendered.split("\n") if (text := line.strip())]
+
+
+def prepared(environment: jinja2.Environment) -> jinja2.Environment:
+    environment.undefined = jinja2.StrictUndefined
+    environment.filters["upper_first"] = upper_first
+    return environment
+
+
+def macros_of(module: Any) -> dict[str, Macro]:
+    return {name: value for name, value in vars(module).items() if isinstance(value, Macro)}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    # Users' text only ever enters as a value, so it is never run as a template.
+    return prepared(jinja2.Environment(loader=jinja2.PackageLoader("kgrec.templates", "tones")))
+
+
+@cache
+def built_in_tone(name: str) -> Tone:
+    module = _environment().get_template(f"{name}.j2").module
+    macros = {key: MacroLines(macro) for key, macro in macros_of(module).items()}
+    return Tone(name, macros, getattr(module, "contractions", True))
