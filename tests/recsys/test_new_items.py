@@ -33,15 +33,16 @@ from tests.recsys.planted import (
 
 def random_blocks():
     random = np.random.default_rng(0)
-    return [(random.random((200, 30)) < share).astype(np.float32) for share in (0.3, 0.02)]
+    return [(random.random((200, 30)) < share).astype(np.float32) for share in (0.3, 0.015)]
 
 
 def test_ridge_is_the_closed_form_with_and_without_each_example(monkeypatch):
     monkeypatch.setattr(ridge, "_ROUNDS", 0)
     rows, random = np.hstack(random_blocks()), np.random.default_rng(1)
     targets, noise = random.normal(size=(200, 2)).astype(np.float32), 1 + random.random(200)
-    fitted = ridge.Kernels([csr_array(rows)]).fit(targets, noise)
-    centred, means = rows - rows.mean(axis=0), targets.mean(axis=0)
+    fitted = ridge.Examples([csr_array(rows)]).fit(targets, noise)
+    centres = rows.mean(axis=0) * (rows.mean(axis=0) > 0.03)
+    centred, means = rows - centres, targets.mean(axis=0)
     kernel = centred @ centred.T / rows.var(axis=0).sum() + 1
 
     def predict(kept):
@@ -58,7 +59,7 @@ def test_ridge_mutes_the_block_that_explains_nothing(useful):
     blocks, random = random_blocks(), np.random.default_rng(1)
     signal = blocks[useful] @ random.normal(size=(30, 8))
     targets = (signal / signal.std() + random.normal(0, 0.5, signal.shape)).astype(np.float32)
-    fitted = ridge.Kernels([*map(csr_array, blocks)]).fit(targets, np.ones(200))
+    fitted = ridge.Examples([*map(csr_array, blocks)]).fit(targets, np.ones(200))
     effects = [
         (block @ part).std()
         for block, part in zip(blocks, np.split(fitted.weights, 2), strict=True)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kgrec.recsys.boosting import fit_boosted
+from kgrec.recsys.boosting import Capacity, fit_boosted
 from kgrec.recsys.features.family import SIMILAR_TASTE, Feature
 from kgrec.recsys.queries import Query
 from kgrec.recsys.rankers import Additive, Boosted
@@ -36,7 +36,9 @@ def test_a_ranker_that_learns_its_queries_by_heart_gives_way_with_a_note():
 
 def test_trees_stay_where_no_sum_would_do():
     queries = queries_where(lambda table: -abs(table[:, 0]))
-    choice = choose_ranker(queries, FEATURES, lambda some: fit_boosted(some, FEATURES, 30, 8, 0))
+    choice = choose_ranker(
+        queries, FEATURES, lambda some: fit_boosted(some, FEATURES, Capacity(30, 8), 0)
+    )
     assert isinstance(choice.ranker, Boosted)
     assert choice.notes("scores") == ()
     assert ndcgs(choice.ranker, queries).mean() > 0.7 > ndcgs(choice.ranker.start, queries).mean()
@@ -44,7 +46,7 @@ def test_trees_stay_where_no_sum_would_do():
 
 def test_the_starting_sum_finds_the_planted_weights():
     queries = queries_where(lambda table: 2 * table[:, 0] - table[:, 1])
-    first, second = fit_boosted(queries, FEATURES, 1, 2, 0).start.weights
+    first, second = fit_boosted(queries, FEATURES, Capacity(1, 2), 0).start.weights
     assert first / second == pytest.approx(-2, rel=0.15)
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from kgrec.kg.interactions import Interactions
 from kgrec.progress import Progress
-from kgrec.recsys.boosting import fit_boosted
+from kgrec.recsys.boosting import Capacity, fit_boosted
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.family import Feature
@@ -30,8 +31,10 @@ from kgrec.recsys.settings import TrainSettings
 _SERVED_ROWS = 600_000
 _NEW_ITEM_ROWS = 200_000
 _PAIRING_ROWS = 100_000
-# The same few new items top every query, so larger trees would learn them by heart.
-_NEW_ITEM_TREES, _NEW_ITEM_LEAVES = 15, 4
+# A query scans the catalogue, so there are fewer for each time that it is larger than this.
+_FULL_QUERY_ITEMS = 200_000
+# The same few new items top every query, so a larger ranker would learn them by heart.
+_NEW_ITEM_CAPACITY = Capacity(trees=10, leaves=4, penalty=2000)
 _SPREAD_SAMPLE = 100
 
 
@@ -99,7 +102,7 @@ def _fit_and_label(
 
         running = iter([pool.map(run, jobs) for jobs in groups])
         of_catalogue, queries = list(next(running)), _Queries()
-        share = recipe.settings.candidates * len(folds)
+        share = recipe.settings.candidates * len(folds) * ceil(log.item_count / _FULL_QUERY_ITEMS)
         for fold in folds:
             features = recipe.assemble(fold.seen, of_catalogue, list(next(running)))
             labeller = Labeller(fold, features, recipe.settings.seed)
@@ -114,19 +117,18 @@ def _fit_and_label(
 def _fit_ranker(
     queries: _Queries, features: Sequence[Feature], settings: TrainSettings, pool: Executor
 ) -> tuple[Ranker, tuple[str, ...]]:
-    def choose(queries: Sequence[Query], trees: int, leaves: int) -> Callable[[], Choice]:
-        fit = partial(
-            fit_boosted, features=features, trees=trees, leaves=leaves, seed=settings.seed
-        )
+    def choose(queries: Sequence[Query], capacity: Capacity) -> Callable[[], Choice]:
+        fit = partial(fit_boosted, features=features, capacity=capacity, seed=settings.seed)
         return pool.submit(choose_ranker, queries, features, fit).result
 
+    capacity = Capacity(settings.trees, settings.leaves)
     if NEW not in features:
-        choice = choose(queries.served, settings.trees, settings.leaves)()
+        choice = choose(queries.served, capacity)()
         return choice.ranker, choice.notes("scores")
     column = features.index(NEW)
     queries.served = [query.rows(query.table[:, column] == 0) for query in queries.served]
-    of_known = choose(queries.served, settings.trees, settings.leaves)
-    of_new = choose(queries.of_new_items, _NEW_ITEM_TREES, _NEW_ITEM_LEAVES)
+    of_known = choose(queries.served, capacity)
+    of_new = choose(queries.of_new_items, _NEW_ITEM_CAPACITY)
     known, new = of_known(), of_new()
     if known.cause == TOO_FEW:
         return known.ranker, known.notes("scores")

@@ -13,7 +13,7 @@ from kgrec.recsys.features.als import MAX_ITEMS, Factors, fit_als, fold_in
 from kgrec.recsys.features.descriptions import Descriptions
 from kgrec.recsys.features.family import Family, Feature, Reading, row_products, unit_rows
 from kgrec.recsys.features.learned import most_chosen, slots_of
-from kgrec.recsys.features.ridge import Kernels, Ridge
+from kgrec.recsys.features.ridge import Examples, Ridge
 from kgrec.recsys.scorer import DriverName, Signal
 
 MAX_EXAMPLES = 2500
@@ -113,8 +113,8 @@ def fit_predicted(
     chances = np.random.default_rng(seed).exponential(size=len(items)) / head.popularity
     slots = np.sort(np.argsort(chances, kind="stable")[:MAX_EXAMPLES])
     examples, counts = items[slots], head.popularity[slots].astype(np.float32)
-    kernels = Kernels([block[examples] for block in descriptions.blocks(catalogue)])
+    regression = Examples([block[examples] for block in descriptions.blocks(catalogue)])
     noise = 1 + _NOISY_COUNT / counts
-    direction = kernels.fit(unit_rows(factors.vectors[slots]), noise / np.median(noise))
-    demand = kernels.fit(np.sqrt(counts)[:, None], np.ones(len(counts)))
+    direction = regression.fit(unit_rows(factors.vectors[slots]), noise / np.median(noise))
+    demand = regression.fit(np.sqrt(counts)[:, None], np.ones(len(counts)))
     return Predicted(catalogue, descriptions, items, factors, examples, direction, demand)

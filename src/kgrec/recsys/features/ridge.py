@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, diags_array, hstack
 
 from kgrec.arrays import Floats
-from kgrec.recsys.features.family import invert
+from kgrec.recsys.features.family import invert, row_products
 
-_ROUNDS = 2
+_ROUNDS = 3
 _FIRST_NOISE = 0.7
 _LEAST_NOISE = 0.05
 _DENSE_SHARE = 0.03
+_COLUMNS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,24 +25,24 @@ class Ridge:
     """For each example, what a fit without it predicts."""
 
 
-class Kernels:
-    """Each block's products of examples, which several regressions can share."""
+class Examples:
+    """Rows to learn from, in blocks of columns. The work is dense in examples x examples."""
 
     def __init__(self, blocks: Sequence[csr_array]) -> None:
-        size = blocks[0].shape[0]
-        self._widths = [block.shape[1] for block in blocks]
         self._rows = csr_array(hstack(blocks, format="csr"))
-        self._first_shares = np.sqrt([block.nnz + 1 for block in blocks], dtype=np.float32)
-        self._lower = np.tri(size, dtype=bool)
-        # Only the lower triangles are kept, to halve the memory.
-        self._kernels = np.empty((len(blocks), size * (size + 1) // 2), np.float32)
-        self._scales = np.empty(len(blocks), np.float32)
-        for at, block in enumerate(blocks):
-            kernel = _centred_products(block)
-            variance = kernel.diagonal().mean()
-            # A block that is the same in every example has only rounding errors.
-            self._scales[at] = 1 / variance if variance > 1e-4 else 0
-            self._kernels[at] = kernel[self._lower] * self._scales[at]
+        self._blocks = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+        self._first_shares = np.sqrt([block.nnz + 1 for block in blocks])
+        size, width = self._rows.shape
+        means = self._rows.mean(axis=0)
+        # Common columns go through BLAS, which is many times faster than a sparse product.
+        # The others are so near to centred that they are left as they are.
+        self._common = np.bincount(self._rows.indices, minlength=width) > _DENSE_SHARE * size
+        self._centres = means * self._common
+        self._dense = self._rows[:, self._common].toarray() - means[self._common]
+        self._sparse = csr_array(self._rows[:, ~self._common].T)
+        variances = self._by_block(self._rows.power(2).mean(axis=0) - means**2)
+        # A block that is the same in every example has only rounding errors.
+        self._scales = (variances > 1e-3) / np.maximum(variances, 1e-3)
 
     def fit(self, targets: Floats, noise: Floats) -> Ridge:
         """`noise` is each example's variance, relative to the others'.
@@ -51,44 +52,47 @@ class Kernels:
         """
         means = targets.mean(axis=0)
         centred = targets - means
-        scaled = centred / max(float(centred.std()), 1e-6)
+        scaled = centred / max(float(np.linalg.norm(centred)) / len(centred) ** 0.5, 1e-6)
         shares, level = self._first_shares / self._first_shares.sum(), _FIRST_NOISE
         for _ in range(_ROUNDS):
             inverse = self._inverse(shares, level * noise)
             duals = inverse @ scaled
-            found = duals @ (duals.T / targets.shape[1])
-            shares = shares * np.maximum(self._traces(found) / (self._traces(inverse) + 1e-6), 0)
-            level *= float(found.diagonal() @ noise / (inverse.diagonal() @ noise))
+            found = self._by_block(np.square(self._column_products(duals)).sum(axis=1))
+            shares = shares * found / np.maximum(self._expected(inverse), 1e-6)
+            level *= float(row_products(duals, duals) @ noise / (inverse.diagonal() @ noise))
             level = max(level, _LEAST_NOISE * max(float(shares.sum()), 1))
         inverse = self._inverse(shares, level * noise)
-        duals, centre = inverse @ centred, self._rows.mean(axis=0)
-        totals = duals.sum(axis=0)
-        weights = self._rows.T @ duals - np.outer(centre, totals)
-        weights *= np.repeat(shares * self._scales, self._widths)[:, None]
-        left_out = targets - duals / inverse.diagonal()[:, None]
-        return Ridge(weights, means + totals - centre @ weights, left_out)
+        duals = inverse @ centred
+        weights = self._variances(shares)[:, None] * self._column_products(duals)
+        intercepts = means + duals.sum(axis=0) - self._centres @ weights
+        return Ridge(weights, intercepts, targets - duals / inverse.diagonal()[:, None])
 
     def _inverse(self, shares: Floats, noise: Floats) -> Floats:
-        kernel = np.zeros(self._lower.shape, np.float32)
-        kernel[self._lower] = shares @ self._kernels + 1  # the 1 is the intercept's variance
+        variances = self._variances(shares)
+        kernel = (self._dense * variances[self._common]) @ self._dense.T
+        kernel += (self._sparse.T @ diags_array(variances[~self._common]) @ self._sparse).toarray()
+        kernel += 1  # the intercept's variance
         kernel[np.diag_indices_from(kernel)] += noise
         return invert(kernel)
 
-    def _traces(self, symmetric: Floats) -> Floats:
-        """Of its product with each kernel."""
-        doubled = 2 * symmetric
-        np.fill_diagonal(doubled, symmetric.diagonal())
-        traces: Floats = self._kernels @ doubled[self._lower]
-        return traces
+    def _expected(self, inverse: Floats) -> Floats:
+        """Each block's sum of x' inverse x over its columns x."""
+        forms = np.empty(len(self._blocks))
+        forms[self._common] = (inverse @ self._dense * self._dense).sum(axis=0)
+        rare = np.flatnonzero(~self._common)
+        for start in range(0, len(rare), _COLUMNS_AT_ONCE):
+            part = slice(start, start + _COLUMNS_AT_ONCE)
+            columns = self._sparse[part]
+            forms[rare[part]] = columns.multiply(columns @ inverse).sum(axis=1)
+        return self._by_block(forms)
 
+    def _column_products(self, duals: Floats) -> Floats:
+        products: Floats = self._rows.T @ duals - np.outer(self._centres, duals.sum(axis=0))
+        return products
 
-def _centred_products(block: csr_array) -> Floats:
-    """Common columns go through BLAS, which is many times faster than a sparse product."""
-    common = np.bincount(block.indices, minlength=block.shape[1]) > _DENSE_SHARE * block.shape[0]
-    dense, sparse = block[:, common].toarray(), block[:, ~common]
-    dense -= dense.mean(axis=0)
-    products: Floats = (sparse @ sparse.T).toarray()
-    products += dense @ dense.T.copy()  # numpy's symmetric product is slow to mirror
-    products -= products.mean(axis=0)
-    products -= products.mean(axis=1, keepdims=True)
-    return products
+    def _variances(self, shares: Floats) -> Floats:
+        """Of each column's weight."""
+        return np.asarray((shares * self._scales)[self._blocks], np.float32)
+
+    def _by_block(self, amounts: Floats) -> Floats:
+        return np.asarray(np.bincount(self._blocks, amounts, len(self._first_shares)), float)
