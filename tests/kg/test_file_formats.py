@@ -191,6 +191,13 @@ def test_an_unclear_delimiter_names_the_setting(read):
         read("a;b|c\n1;2|3\n")
     assert read("a;b|c\n1;2|3\n", delimiter="|").cells.rows() == [("1;2", "3")]
     assert read("id;Preis, netto\na;9,50\n").cells.rows() == [("a", "9,50")]
+    assert read('id;note\na;"b,\nc,\nd,e"\n').cells.rows() == [("a", "b,\nc,\nd,e")]
+
+
+def test_a_file_that_may_lack_a_header_is_noted(read):
+    problems = Problems()
+    read("a,Golf,9000\nb,Polo,7000\n", problems)
+    assert "Line 1 of export.dat was taken for the header" in problems.notes[0]
 
 
 def test_kgrec_toml_names_an_encoding_for_every_commands_tables(tmp_path):
@@ -247,6 +254,12 @@ def test_refusals_name_their_cause(read, monkeypatch, case):
     content, message = REFUSED[case]
     with pytest.raises(KgrecError, match=message):
         read(content())
+
+
+def test_predicates_are_limited_like_columns(build):
+    facts = "subject,predicate,object\n" + "".join(f"a,p{n},x\n" for n in range(10_001))
+    with pytest.raises(KgrecError, match="more than 10,000 predicates"):
+        build(facts=facts)
 
 
 def test_a_whole_paper_fits_in_a_cell(read):

@@ -24,6 +24,10 @@ from kgrec.kg.tables.quantities import parse_quantity
         ("1E+05", ".", 100_000, ""),
         ("8.7 L / 100 km", ".", 8.7, "L / 100 km"),
         ("0,125", ".", 0.125, ""),
+        ("9.000E+03", ",", 9000, ""),
+        ("1,2 Mio. €", ",", 1_200_000, "€"),
+        ("5 m", ".", 5, "m"),
+        ("5 miles", ".", 5, "miles"),
     ],
 )
 def test_figures_as_typed(text, mark, value, unit):

@@ -59,6 +59,7 @@ def _meaning(column: Column) -> str:
     details = [
         f"{column.attribute} ({column.role})" if column.attribute else str(column.role),
         column.unit and f"in {column.unit}",
+        column.multiple and f"times {column.multiple:,}",
         column.separator and f"a list split at {column.separator!r}",
         column.picks and f"gives {listing(column.picks)}",
         column.liked_from is not None and f"liked from {column.liked_from:g}",

@@ -19,7 +19,8 @@ _WIDTH = 96
 _INDENT = "    "
 _CSV_COLUMNS = ("user_id", "item_id", "rank", "score", "title", "match", "explanation")
 # A sign before a plain word or number, as in the id -17, makes no spreadsheet run anything.
-_FORMULA = re.compile(r"\s*(=|[-+@](?![\w .-]*$))")
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each of those too.
+_FORMULA = re.compile(r"(?:^|(?<=;))(?=\s*(?:=|[-+@](?![\w .-]*$)))")
 
 
 def header(format_: Format) -> str:
@@ -73,10 +74,13 @@ def _as_csv(result: "Recommendations") -> str:
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return lines.getvalue()
+
+
+def _inert(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running what follows as a formula."""
+    return cell if cell.isalnum() else _FORMULA.sub("'", one_line(cell))

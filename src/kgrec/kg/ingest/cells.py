@@ -38,7 +38,7 @@ class Cells:
         # A film may well be called Unknown.
         known = texts.replace(_NO_TITLE, None) if is_title else without_placeholders(texts)
         rows = pl.DataFrame({"item": items, "text": texts, "line": table.lines})
-        kept, left_out = rows.filter(known.is_not_null()), rows.filter(known.is_null())
+        kept, left_out = rows.with_columns(text=known), rows.filter(known.is_null())
         return cls(
             section, table.name, name, kept.drop_nulls(), table.delimiter, left_out.drop_nulls()
         )
@@ -47,7 +47,10 @@ class Cells:
     def sample(self) -> list[str]:
         """Spread evenly over the sorted cells, so that the order of rows changes no guess."""
         step = -(-len(self.rows) // _SAMPLE_SIZE) or 1
-        return self.rows["text"].sort().gather_every(step).to_list()
+        counts = self.rows.group_by("text").len().sort("text")
+        ranks = pl.int_range(0, len(self.rows), step, dtype=pl.UInt32, eager=True)
+        places = counts["len"].cum_sum().search_sorted(ranks, "right")
+        return counts["text"].gather(places).to_list()
 
     @property
     def are_resources(self) -> bool:

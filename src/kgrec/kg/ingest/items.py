@@ -10,6 +10,7 @@ from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_ID_NAMES, ITEM_NAMES, Column, Reading
 from kgrec.kg.ingest.recognition import recognise
 from kgrec.kg.ingest.unit_columns import with_units
+from kgrec.kg.tables import limits
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key, name_words
@@ -141,6 +142,11 @@ def split_facts(facts: Table, ids: pl.Series, reading: Reading) -> tuple[list[Ce
         facts.name, others.lines.filter(~stray), problem, "subject", subjects.filter(~stray)
     )
     rows = facts.cells.with_columns(item=items, line=facts.lines).drop_nulls()
+    if rows["predicate"].n_unique() > limits.COLUMNS:
+        raise KgrecError(
+            f"{facts.name} has more than {limits.COLUMNS:,} predicates about items, which is the "
+            "limit. Leave some out, or check that the predicate and object aren't swapped."
+        )
     sources = []
     named = (
         p for p in sorted(rows["predicate"].unique()) if name_key(p) in ("title", "name", "label")

@@ -79,21 +79,26 @@ def read_log(columns: LogColumns, ids: pl.Series, reading: Reading) -> pl.DataFr
             "line": table.lines,
             "text": table.cells[columns.item],
         }
-    ).sort("user", "time", maintain_order=True)
+    )
     reading.ignore_rest(table, "interactions")
 
     def drop(rows: pl.DataFrame, unwanted: pl.Expr, problem: str) -> pl.DataFrame:
         marks = rows.select(unwanted).to_series()
         found = rows.filter(marks)
         reading.problems.add(table.name, found["line"], problem, columns.item, found["text"])
-        return rows.filter(~marks)
+        return rows.filter(~marks) if len(found) else rows
 
     log = drop(log, pl.col("item").is_null(), "not in the catalogue, so skipped")
+    # Only rows whose pair may come twice need sorting. Hashes find them, and decide nothing.
+    hashes = log.select(pl.col("user").hash() ^ pl.col("item").hash(1)).to_series()
+    in_order = hashes.sort()
+    may_repeat = hashes.is_in(in_order.filter(in_order == in_order.shift()).implode())
+    # Looking at an item again doesn't take back the one star that it was given.
+    again = log.filter(may_repeat).sort("time", maintain_order=True)
+    again = again.with_columns(pl.col("rating", "positive").forward_fill().over("user", "item"))
     repeated = ~pl.struct("user", "item").is_last_distinct()
-    if log.select(repeated.any()).item():
-        # Looking at an item again doesn't take back the one star that it was given.
-        log = log.with_columns(pl.col("rating", "positive").forward_fill().over("user", "item"))
-    log = drop(log, repeated, "the same user and item come again, and the latest counts")
+    latest = drop(again, repeated, "the same user and item come again, and the latest counts")
+    log = pl.concat([log.filter(~may_repeat), latest])
     log = log.with_columns(pl.col("positive").fill_null(True))
     return log.select(*LOG_SCHEMA).cast(pl.Schema(LOG_SCHEMA))
 

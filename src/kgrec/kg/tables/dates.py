@@ -11,7 +11,8 @@ _ORDERS = {"day-first": "%d/%m/%Y", "month-first": "%m/%d/%Y"}
 _TIMES = ("", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z", " %H:%M%#z")
 _YEAR_LAST = r"^(\d{1,2})[-./](\d{1,2})[-./]"
 _DATE = re.compile(
-    r"\d{4}([-./]\d\d?){2}|(\d\d?[-./]){2}\d{4}|\d\d?(\.|st|nd|rd|th|er)?[ -](de )?[^\W\d]{3,10}\.?[ -](de )?\d{4}"
+    r"\d{4}([-./]\d\d?){2}|(\d\d?[-./]){2}\d{4}"
+    r"|\d\d?(\.|st|nd|rd|th|er)?[ -](de )?[^\W\d]{3,10}\.?[ -](de )?\d{4}"
     r"|[^\W\d]{3,9}\.? \d\d?, \d{4}"
 )
 # How each month's name starts in English, French, German, Spanish and Portuguese.

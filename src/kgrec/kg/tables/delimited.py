@@ -18,6 +18,7 @@ from kgrec.kg.tables.settings import remedy
 from kgrec.kg.tables.table import Table
 
 _DELIMITERS = ",;\t|"
+_UNSPLIT = False, 0, 0
 _BLOCK_LENGTH = 4_000_000
 _CHUNK_ROWS = 50_000
 
@@ -35,7 +36,7 @@ def delimited_table(
 def _evident_delimiter(opening: str, name: str, kind: str) -> str:
     scores = {candidate: _regularity(opening, candidate) for candidate in _DELIMITERS}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    if scores[best] == scores[second] != (0, 0):
+    if scores[best] == scores[second] != _UNSPLIT:
         # Commas are at home inside cells, as in "Preis, netto" over 9,50. The others are not.
         if best == ",":
             return second
@@ -46,8 +47,8 @@ def _evident_delimiter(opening: str, name: str, kind: str) -> str:
     return best
 
 
-def _regularity(opening: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows split into the same number of cells, and that number."""
+def _regularity(opening: str, delimiter: str) -> tuple[bool, int, int]:
+    """Whether all of the first rows split alike, how many do, and into how many cells."""
     widths: list[int] = []
     with suppress(csv.Error):
         lines = io.StringIO(opening, newline="")
@@ -56,8 +57,8 @@ def _regularity(opening: str, delimiter: str) -> tuple[int, int]:
     split = Counter(width for width in widths if width > 1)
     # A sign in a few cells of a one-column file is no delimiter.
     if not split or (widths[0] == 1 and 2 * split.total() < len(widths)):
-        return 0, 0
-    return max((count, width) for width, count in split.items())
+        return _UNSPLIT
+    return max((count == len(widths), count, width) for width, count in split.items())
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[pl.DataFrame]:

@@ -12,10 +12,10 @@ from kgrec.kg.tables import limits
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import Table, column_names
 
-ROWS_SCHEMA = pl.Schema({"line": pl.Int64, "cells": pl.List(pl.String)})
+ROWS_SCHEMA = pl.Schema({"line": pl.Int64(), "cells": pl.List(pl.String)})
 
 _OPENING_ROWS = 50
-_NUMBER = re.compile(r"[-\d.,]+")
+_NUMBER = re.compile(r"[-.,]*\d[-\d.,]*")
 _JOINED = pl.col("cells").list.join("")
 
 
@@ -32,6 +32,11 @@ def table_from_rows(
     problems.add(name, first["line"].head(at), "above the header, so skipped", values=titles)
 
     header = column_names(opening[at])
+    if figure := next(filter(_NUMBER.fullmatch, header), None):
+        problems.notes.append(
+            f"Line {first['line'][at]} of {name} was taken for the header, though it holds "
+            f"{figure!r}. If it is a row of data, put the columns' names above it."
+        )
     columns = [pl.col("cells").list.get(n, null_on_oob=True) for n in range(len(header))]
     parts, lines, count = [], [], 0
     for chunk in chain([first.slice(at + 1)], filled):

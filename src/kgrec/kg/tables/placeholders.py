@@ -24,4 +24,5 @@ _PLACEHOLDER = f"(?i)^({'|'.join(_WORDS)}|{_DASHES})$"
 
 def without_placeholders(cells: pl.Series) -> pl.Series:
     """Null in place of each placeholder. Never use it on ids: NA is a valid one."""
-    return cells.set(cells.str.contains(_PLACEHOLDER).fill_null(False), None)
+    found = cells.str.contains(_PLACEHOLDER).fill_null(False)
+    return cells.set(found, None) if found.any() else cells

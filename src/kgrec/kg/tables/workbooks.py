@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ZIP = b"PK\x03\x04"
 WORKBOOK_STARTS = _ZIP, b"\xd0\xcf\x11\xe0"
 # A date is printed with a midnight, and a time of day with the day before Excel's first.
-_FILLER = r"^(?:1899-12-3[01] (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d) 00:00:00)$"
+_FILLER = r"^(?:1899-12-3[01] (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d)[ T]00:00:00)$"
 
 
 def workbook_table(
