@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from kgrec.recsys.features import ridge
 from kgrec.recsys.features.descriptions import describe
@@ -79,7 +80,9 @@ def test_predictions_find_what_overlap_cannot():
         * (kinds // 2 == np.arange(200)[:, None] % 2)
     )
     log = log_of(np.argwhere(np.random.default_rng(0).random(chances.shape) < chances), 96)
-    predicted = fit_predicted(catalogue, describe(catalogue, choose_relations(catalogue)), log, 0)
+    descriptions = describe(catalogue, choose_relations(catalogue))
+    with threadpool_limits(1, "blas"):
+        predicted = fit_predicted(catalogue, descriptions, log, 0)
     appeal = predicted.read(np.arange(0, 40, 4)).columns(np.arange(88, 96))[:, 0]
     best_ink, other_ink, camping = appeal[1], appeal[5], appeal[[2, 3, 6, 7]]
     assert best_ink > other_ink > camping.max()

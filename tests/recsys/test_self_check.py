@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -18,6 +20,11 @@ def queries_where(merit):
     ]
 
 
+def choose(queries, fit):
+    with ThreadPoolExecutor(1) as pool:
+        return choose_ranker(queries, FEATURES, fit, pool)
+
+
 def test_a_ranker_that_learns_its_queries_by_heart_gives_way_with_a_note():
     class ByHeart(Additive):
         def score(self, table):
@@ -27,7 +34,7 @@ def test_a_ranker_that_learns_its_queries_by_heart_gives_way_with_a_note():
         return ByHeart(None, np.concatenate([each.table[each.relevant, 0] for each in queries]))
 
     queries = queries_where(lambda table: table[:, 0])
-    choice = choose_ranker(queries, FEATURES, fit)
+    choice = choose(queries, fit)
     (note,) = choice.notes("scores")
     assert "against 0.000" in note
     assert note.endswith("so scores are mainly the feature 'signal'.")
@@ -36,9 +43,7 @@ def test_a_ranker_that_learns_its_queries_by_heart_gives_way_with_a_note():
 
 def test_trees_stay_where_no_sum_would_do():
     queries = queries_where(lambda table: -abs(table[:, 0]))
-    choice = choose_ranker(
-        queries, FEATURES, lambda some: fit_boosted(some, FEATURES, Capacity(30, 8), 0)
-    )
+    choice = choose(queries, lambda some: fit_boosted(some, FEATURES, Capacity(30, 8), 0))
     assert isinstance(choice.ranker, Boosted)
     assert choice.notes("scores") == ()
     assert ndcgs(choice.ranker, queries).mean() > 0.7 > ndcgs(choice.ranker.start, queries).mean()

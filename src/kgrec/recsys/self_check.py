@@ -1,6 +1,7 @@
 """Choosing between the learned ranker and simpler scorers, on queries that it never saw."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,17 +41,19 @@ def choose_ranker(
     queries: Sequence[Query],
     features: Sequence[Feature],
     fit: Callable[[Sequence[Query]], Ranker | None],
+    pool: Executor,
 ) -> Choice:
     """The ranker stays unless the best simple scorer beats it by more than a standard error.
 
-    Both are picked without the queries set aside. A ranker that stays then learns from all.
+    Both are picked without the queries set aside. The ranker that stays learns from all.
     """
     queries = [query for query in queries if query.is_telling]
     if len(queries) < MIN_QUERIES:
         return Choice(fixed_sum(features), TOO_FEW)
+    final = pool.submit(fit, queries)  # it nearly always stays, so it is fitted beside the trial
     learning = [query for query in queries if not query.aside]
     aside = [query for query in queries if query.aside]
-    if len(aside) > 1 and learning and (trial := fit(learning)):
+    if len(aside) > 1 and learning and (trial := pool.submit(fit, learning).result()):
         simple = _simple_scorers(features)
         sample = learning[:: -(len(learning) // -_CHOOSING_QUERIES)]
         name = max(simple, key=lambda name: ndcgs(simple[name], sample).mean())
@@ -62,7 +65,7 @@ def choose_ranker(
                 f"(NDCG@10 {theirs.mean():.3f} against {ours.mean():.3f} among the candidates)"
             )
             return Choice(simple[name], cause, name)
-    if ranker := fit(queries):
+    if ranker := final.result():
         return Choice(ranker)
     return Choice(fixed_sum(features), "The ranker found no pattern in the interactions")
 

@@ -1,6 +1,6 @@
 """Fitting a recipe's features, and the ranker on top of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -117,21 +117,20 @@ def _fit_and_label(
 def _fit_ranker(
     queries: _Queries, features: Sequence[Feature], settings: TrainSettings, pool: Executor
 ) -> tuple[Ranker, tuple[str, ...]]:
-    def choose(queries: Sequence[Query], capacity: Capacity) -> Callable[[], Choice]:
+    def choose(queries: Sequence[Query], capacity: Capacity) -> Choice:
         fit = partial(fit_boosted, features=features, capacity=capacity, seed=settings.seed)
-        return pool.submit(choose_ranker, queries, features, fit).result
+        return choose_ranker(queries, features, fit, pool)
 
     capacity = Capacity(settings.trees, settings.leaves)
     if NEW not in features:
-        choice = choose(queries.served, capacity)()
+        choice = choose(queries.served, capacity)
         return choice.ranker, choice.notes("scores")
     column = features.index(NEW)
     queries.served = [query.rows(query.table[:, column] == 0) for query in queries.served]
-    of_known = choose(queries.served, capacity)
-    of_new = choose(queries.of_new_items, _NEW_ITEM_CAPACITY)
-    known, new = of_known(), of_new()
+    known = choose(queries.served, capacity)
     if known.cause == TOO_FEW:
         return known.ranker, known.notes("scores")
+    new = choose(queries.of_new_items, _NEW_ITEM_CAPACITY)
     ranker = pair(known.ranker, new.ranker, column, queries.with_new_items)
     return ranker, known.notes("scores") + new.notes("the scores of items without interactions")
 
