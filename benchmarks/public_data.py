@@ -1,4 +1,4 @@
-"""What the benchmarks of explanations share: reading input files, and projects kept between runs."""
+"""What the benchmarks of explanations share: input files, and projects kept between runs."""
 
 import csv
 import gzip

@@ -21,6 +21,7 @@ from kgrec.match.matcher import MatchMode
 from kgrec.progress import SILENT, ProgressBars
 from kgrec.recsys.by_function import ScoringFunction
 from kgrec.templates.results import Recommendations
+from kgrec.templates.rewriting import Rewriter
 from kgrec.templates.train_report import TrainReport
 from kgrec.workflows.artefacts import Artefacts, check_model_name
 from kgrec.workflows.engine import Engine, Options
@@ -28,6 +29,7 @@ from kgrec.workflows.graph_api import GraphApi
 from kgrec.workflows.people import Request
 
 if TYPE_CHECKING:
+    from kgrec.evaluation.explanations.report import ExplanationEvaluation
     from kgrec.evaluation.report import Evaluation
     from kgrec.evaluation.splits import SplitKind
     from kgrec.kg.rdf.reader import RdfSource
@@ -57,6 +59,8 @@ class Asking(TypedDict, total=False):
     explain: bool
     style: str
     tone: str
+    rewrite: Rewriter | None
+    """A language model, as a function from a neutral text and the tone's name to a text."""
     counterfactuals: bool
     paths: bool
 
@@ -263,6 +267,22 @@ class Project(GraphApi):
         names = _several(model) or [self._folder.require_state().model, "most-popular"]
         return trial.evaluate(names, _as_tuple(lists), _as_tuple(k), seed)
 
+    def evaluate_explanations(
+        self,
+        style: str = "default",
+        *,
+        tone: str = "neutral",
+        users: int = 50,
+        k: int = 10,
+        model: str | None = None,
+        seed: int = 0,
+    ) -> "ExplanationEvaluation":
+        """Measure the explanations of the top `k`, for a seeded sample of `users` users."""
+        from kgrec.workflows.evaluating_explanations import evaluate_explanations
+
+        engine, _, options = self._question({"style": style, "tone": tone, "n": k, "model": model})
+        return evaluate_explanations(engine, options, users, seed, self._progress)
+
     def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
         """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
         from kgrec.workflows.inspection import prove
@@ -307,7 +327,9 @@ class Project(GraphApi):
         among = _among(
             engines[match, model], given.pop("candidates", None), artefacts.config.tables
         )
-        return engines[match, model], request, Options(among=among, **given)
+        options = Options(among=among, **given)
+        engines[match, model].toning.prepare(options.tone)
+        return engines[match, model], request, options
 
 
 def _given(**tables: "TableSource | None") -> dict[str, TableSource]:

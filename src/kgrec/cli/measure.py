@@ -1,14 +1,21 @@
-"""The command that measures how good the lists are."""
+"""The command that measures how good the lists, and their explanations, are."""
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 import kgrec
-from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, file_option
+from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, Style, Tone, file_option
+from kgrec.errors import KgrecError
 from kgrec.templates.formats import csv_lines
+
+if TYPE_CHECKING:
+    from kgrec.evaluation.explanations.report import ExplanationEvaluation
+    from kgrec.evaluation.report import Evaluation
+
+_Format = Literal["table", "json", "csv"]
 
 
 def evaluate(
@@ -35,22 +42,44 @@ def evaluate(
         list[int] | None,
         typer.Option("-k", help="The list length, 10 by default. Repeat for more."),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the split and the bootstrap.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="For the split, samples and bootstrap.")] = 0,
     save_split: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write train.csv and test.csv here.")
     ] = None,
     plot: Annotated[
         Path | None, file_option("Save the first model's feature importance as PNG or SVG.")
     ] = None,
-    format_: Annotated[Literal["table", "json", "csv"], typer.Option("--format")] = "table",
+    explanations: Annotated[
+        bool, typer.Option("--explanations", help="Measure the explanations in place of the lists.")
+    ] = False,
+    style: Style = "default",
+    tone: Tone = "neutral",
+    users: Annotated[
+        int, typer.Option(metavar="N", help="With --explanations, how many users to sample.")
+    ] = 50,
+    format_: Annotated[_Format, typer.Option("--format")] = "table",
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:
-    """Measure lists on held-out rows of your own log.
+    """Measure lists on held-out rows of your own log, or their explanations.
 
     \b
     kgrec evaluate --model default --model wrmf --plot importance.png
     kgrec evaluate --test next-week.csv --lists theirs.csv
+    kgrec evaluate --explanations --style item-based
     """
+    if explanations:
+        if any((lists, split, test, save_split, plot, (model or [])[1:], (k or [])[1:])):
+            raise KgrecError(
+                "--explanations measures one --model at one -k, on the whole log. Leave out "
+                "--lists, --split, --test, --save-split, --plot and any repeats."
+            )
+        measured = kgrec.Project(project).evaluate_explanations(
+            style, tone=tone, users=users, k=(k or [10])[0], model=(model or [""])[0], seed=seed
+        )
+        _show(measured, format_)
+        return
+    if (style, tone) != ("default", "neutral"):
+        raise KgrecError("--style and --tone don't change the lists. Add --explanations.")
     result = kgrec.Project(project).evaluate(
         model or (),
         lists=lists or (),
@@ -61,10 +90,14 @@ def evaluate(
         seed=seed,
         save_split=save_split,
     )
+    _show(result, format_)
+    if plot:
+        result.save_importance_plot(plot)
+
+
+def _show(result: "Evaluation | ExplanationEvaluation", format_: _Format) -> None:
     rows = result.rows()
     if format_ == "csv":
         typer.echo(csv_lines([rows[0], *(row.values() for row in rows)]), nl=False)
     else:
         typer.echo(json.dumps(result.to_dict()) if format_ == "json" else result)
-    if plot:
-        result.save_importance_plot(plot)

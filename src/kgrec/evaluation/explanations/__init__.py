@@ -1,0 +1,1 @@
+"""How true, how causal and how varied explanations are."""
