@@ -36,6 +36,13 @@ class ListSettings(_Strict):
     """The most near-identical items on one list. 0 is any number."""
 
 
+class ToneSettings(_Strict):
+    domain: Literal["movies", "hotels", "products"] | None = None
+    """Whose results `--tone auto` follows. None is a guess from the catalogue."""
+    model: str | None = None
+    """A Hugging Face model or a folder, which rewrites every tone but neutral."""
+
+
 class UpdateSettings(_Strict):
     key: tuple[str, ...] = ()
     """The columns that tell an item from one day's file to the next, where there is no id."""
@@ -78,6 +85,7 @@ class Config(Guesses):
     endpoint: EndpointSettings = EndpointSettings()
     lists: ListSettings = ListSettings()
     match: MatchSettings = MatchSettings()
+    tones: ToneSettings = ToneSettings()
     train: TrainSettings = TrainSettings()
 
     def edits(self) -> Guesses:

@@ -69,7 +69,9 @@ Style = Annotated[
 Tone = Annotated[
     str,
     typer.Option(
-        metavar="NAME", help="neutral, formal, attractive, humorous, romantic, simple or auto."
+        metavar="NAME",
+        help="neutral, formal, attractive, humorous, romantic, simple, auto, or one in the "
+        "project's tones folder.",
     ),
 ]
 Counterfactuals = Annotated[

@@ -1,4 +1,4 @@
-"""The kinds of reason. Each has a macro of its name in the tones' templates."""
+"""The kinds of reason. templates/statements.py words the facts of each."""
 
 from dataclasses import dataclass
 from typing import Literal

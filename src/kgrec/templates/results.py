@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
     from kgrec.templates.pictures import PictureFormat
 
+_MODEL_LABEL = "[Model-written, in whole or in part.]"
+
 
 @dataclass(frozen=True, repr=False)
 class ShownExplanation(Explanation):
@@ -28,10 +31,17 @@ class ShownExplanation(Explanation):
     tone: Tone = field(default_factory=lambda: built_in_tone("neutral"))
     place: int = 0
     """On its list, from 0. It decides between a tone's wordings."""
+    rewrites: tuple[str | None, ...] = ()
+    """A language model's text for each reason and the summary. None where it was discarded."""
 
     @cached_property
     def _texts(self) -> tuple[str, ...]:
-        return worded(self, self.tone, self.place)
+        templates = worded(self, self.tone, self.place)
+        return tuple(rewrite or text for text, rewrite in zip_longest(templates, self.rewrites))
+
+    @property
+    def model_written(self) -> bool:
+        return any(self.rewrites)
 
     @property
     def sentences(self) -> tuple[str, ...]:
@@ -40,7 +50,8 @@ class ShownExplanation(Explanation):
 
     @cached_property
     def text(self) -> str:
-        return " ".join(filter(None, self._texts))
+        label = _MODEL_LABEL if self.model_written else ""
+        return " ".join(filter(None, (*self._texts, label)))
 
     @property
     def path_sentences(self) -> tuple[str, ...]:
@@ -79,13 +90,15 @@ class ShownExplanation(Explanation):
         record = {
             "text": self.text,
             "tone": self.tone.name,
+            "model_written": self.model_written,
             "match": self.match,
             "attributes": [attribute_record(match) for match in self.attributes],
             "baseline": self.baseline,
             "drivers": [{"name": d.name, "contribution": d.contribution} for d in self.drivers],
             "reasons": [
                 {"kind": reason.kind, "text": text, "evidence": evidence(reason)}
-                for reason, text in zip(self.reasons, self.sentences, strict=True)
+                | ({"model_written": bool(self.rewrites[at])} if self.rewrites else {})
+                for at, (reason, text) in enumerate(zip(self.reasons, self.sentences, strict=True))
             ],
         }
         return record | paths
@@ -127,6 +140,16 @@ class Recommendations:
     user_id: str | None
     items: tuple[RankedItem, ...]
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Noted here, so that no list with rewrites can lack the note."""
+        tried = [text for item in self if item.explanation for text in item.explanation.rewrites]
+        if tried:
+            note = (
+                f"Rewrites by the language model: {tried.count(None)} of {len(tried)} discarded "
+                "for the template, having altered the facts or left the text as it was."
+            )
+            object.__setattr__(self, "notes", tuple(dict.fromkeys((*self.notes, note))))
 
     def to_dict(self) -> Record:
         items = [item.to_dict() for item in self.items]

@@ -1,69 +1,41 @@
 """The facts of each reason, worded once. A tone only puts its own words around them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from kgrec.explain import kinds
 from kgrec.explain.explanation import (
-    AttributeMatch,
     Explanation,
     Fact,
     OtherItem,
     Reason,
-    Support,
     Voice,
 )
-from kgrec.match.preferences import Choice, Membership, Phrase, Preference, Range
 from kgrec.templates import phrases
-from kgrec.templates.phrases import clause, listing, percent, plural, wanted
-from kgrec.templates.proofs import grounds
+from kgrec.templates.phrases import clause, listing, percent, plural
+from kgrec.templates.preference_statements import class_met, shortfall, taste_met, wish_met
+from kgrec.templates.statement import Statement, among, clauses, took
 
-
-class Statement(NamedTuple):
-    macro: str
-    facts: Mapping[str, str] = {}
-    """By the name of the macro's argument. Every wording must hold them all."""
-    is_required: bool = False
-    """It is about a requirement, and not a wish."""
-
-
-def loose_words(voice: Voice, is_required: bool) -> dict[str, str]:
-    """What any macro may take besides its facts, so that it needn't guess what is true."""
-    return {
-        "noun": voice.noun,
-        "took": _took(voice.said_liked),
-        "others_took": _took(voice.others_liked),
-        "did": "did"
-        if voice.said_liked == voice.others_liked
-        else f"{_took(voice.others_liked)} that",
-        "asked": "you require" if is_required else "you asked",
-        "asked_for": _asked_for(is_required),
-        "preference": "requirement" if is_required else "wish",
-    }
+_BARRED = {
+    "sold": "it is no longer available",
+    "seen": "it is already in your history",
+    "not-a-candidate": "it is not among the candidates given",
+}
 
 
 def statements(reason: Reason, voice: Voice, contractions: bool) -> Iterator[Statement]:
-    not_ = "n't" if contractions else " not"
     match reason:
         case kinds.WishMet(match, fact):
-            yield _wish(match, fact)
+            yield wish_met(match, fact)
         case kinds.ClassMet(match, derivation):
-            facts = {"fact": clause(Fact(match.preference.attribute, True))}
-            if derivation and derivation.premises:
-                facts["grounds"] = grounds(derivation)
-            yield Statement(
-                "rule" if "grounds" in facts else "wish", facts, match.preference.required
-            )
+            yield class_met(match, derivation)
         case kinds.TasteMet(match, fact, support):
-            among, taste = _among(support, voice), match.preference
-            span = f"in the same range as {among} ({wanted(taste)})" if _is_span(taste) else None
-            yield _say("taste", fact=clause(fact), likeness=span or f"like {among}")
+            yield taste_met(match.preference, fact, among(support, voice))
         case kinds.Favoured(fact, support, share):
             usual = percent(share) if share >= 0.005 else "under 1%"
-            likeness = f"like {_among(support, voice)}, against {usual} of the catalogue"
+            likeness = f"like {among(support, voice)}, against {usual} of the catalogue"
             yield _say("taste", fact=clause(fact), likeness=likeness)
         case kinds.SimilarItem(past, shared):
-            yield _say("history", past=_title(past), shared=_clauses(shared))
+            yield _say("history", past=_title(past), shared=clauses(shared))
         case kinds.Peers(past, count, shared):
             yield _say("peers", past=_title(past), others=f"{count:,} other people")
             yield from _sharing("in_common", shared)
@@ -72,20 +44,20 @@ def statements(reason: Reason, voice: Voice, contractions: bool) -> Iterator[Sta
             yield from _sharing("in_common", shared)
         case kinds.Popular(count, ahead_of):
             standing = f"more popular than {phrases.percent_at_least(ahead_of)} of the catalogue"
-            crowd = f"{count:,} people {_took(voice.others_liked)} it"
+            crowd = f"{count:,} people {took(voice.others_liked)} it"
             yield _say("popularity", standing=standing, crowd=crowd)
         case kinds.MainDriver(driver):
             yield _say("driver", driver=driver.name)
         case kinds.Shortfall():
-            yield _say(_shortfall_macro(reason), shortfall=_shortfall(reason, voice, not_))
+            yield shortfall(reason, voice, contractions)
         case kinds.Drawback():
             yield _say("trade_off", shortfall=_drawback(reason, voice))
         case kinds.Unavailable() | kinds.Unlisted():
             yield _say(reason.kind)
         case kinds.NoReason(is_about_style):
             yield _say("no_reason_in_style" if is_about_style else "no_reason")
-        case kinds.Neighbours(among_count, met, liked):
-            group = f"the {among_count:,} people whose taste is most like yours"
+        case kinds.Neighbours(size, met, liked):
+            group = f"the {size:,} people whose taste is most like yours"
             response = (
                 f"{met:,} interacted with it"
                 if liked is None
@@ -112,7 +84,7 @@ def statements(reason: Reason, voice: Voice, contractions: bool) -> Iterator[Sta
         case kinds.WhyNot():
             yield _why_not(reason)
         case kinds.Alternative(other, shared, differing):
-            own = f": {_clauses(differing)}" if differing else ""
+            own = f": {clauses(differing)}" if differing else ""
             yield _say("alternative", other=_names([other]) + own)
             yield from _sharing("alternative_shares", shared)
         case _:
@@ -137,19 +109,7 @@ def _say(macro: str, **facts: str) -> Statement:
 
 
 def _sharing(macro: str, shared: tuple[Fact, ...]) -> list[Statement]:
-    return [_say(macro, shared=_clauses(shared))] if shared else []
-
-
-def _took(liked: bool) -> str:
-    return "liked" if liked else "interacted with"
-
-
-def _asked_for(is_required: bool) -> str:
-    return "you require" if is_required else "you asked for"
-
-
-def _is_span(preference: Preference) -> bool:
-    return isinstance(preference, Range) and preference.low != preference.high
+    return [_say(macro, shared=clauses(shared))] if shared else []
 
 
 def _title(past: OtherItem) -> str:
@@ -158,89 +118,6 @@ def _title(past: OtherItem) -> str:
 
 def _names(items: Iterable[OtherItem]) -> str:
     return listing([f"{item.title} (item {item.item_id})" for item in items])
-
-
-def _clauses(facts: Iterable[Fact]) -> str:
-    return listing([*map(clause, facts)])
-
-
-def _among(support: Support, voice: Voice) -> str:
-    count, total, nouns = support.count, support.total, plural(voice.noun)
-    if total == 1:
-        items = f"the {voice.noun}"
-    elif count == total:
-        items = f"both {nouns}" if total == 2 else f"all {total:,} {nouns}"
-    else:
-        items = f"{count:,} of the {total:,} {nouns}"
-    return f"{items} you {_took(voice.said_liked)}"
-
-
-def _margin(match: AttributeMatch) -> str | None:
-    found = phrases.margin(match)
-    return "{} {} your {}".format(*found) if found else None
-
-
-def _is_exclusion(preference: Preference) -> bool:
-    return isinstance(preference, Choice) and preference.excluded
-
-
-def _request(preference: Preference) -> str:
-    if isinstance(preference, Choice) and preference.excluded:
-        return f"you ruled out {listing(preference.labels, 'or')}"
-    return f"{_asked_for(preference.required)} {wanted(preference)}"
-
-
-def _phrase(wish: Preference, verb: str) -> str:
-    return f"its {wish.attribute.label} {verb} {wanted(wish)}, which {_asked_for(wish.required)}"
-
-
-def _wish(match: AttributeMatch, fact: Fact) -> Statement:
-    wish, macro, facts = match.preference, "wish", {"fact": clause(fact)}
-    if isinstance(wish, Phrase):
-        macro, facts = "wish_loosely", {"fact": _phrase(wish, "matches")}
-    elif margin := _margin(match):
-        macro, facts["margin"] = "wish_margin", margin
-    elif _is_span(wish) or _is_exclusion(wish):
-        macro, facts["request"] = "wish_within", _request(wish)
-    elif (
-        isinstance(wish, Choice)
-        and isinstance(fact.value, tuple)
-        and fact.value[0] not in wish.labels
-    ):
-        macro = "wish_loosely"
-        facts["fact"] += f", which counts as the {wanted(wish)} {_asked_for(wish.required)}"
-    return Statement(macro, facts, wish.required)
-
-
-def _shortfall_macro(reason: kinds.Shortfall) -> str:
-    if reason.match.preference.required:
-        return "failed_requirement"
-    if reason.match.status == "unknown":
-        return "unknown"
-    return "trade_off" if reason.is_main else "further_trade_off"
-
-
-def _shortfall(reason: kinds.Shortfall, voice: Voice, not_: str) -> str:
-    match, preference = reason.match, reason.match.preference
-    fact, among = clause(match.fact), reason.support and _among(reason.support, voice)
-    if isinstance(preference, Membership):
-        phrase = preference.attribute.phrase
-        said = (
-            f"it is{not_} known to be {phrase}"
-            if match.status == "unknown"
-            else f"it does{not_} count as {phrase.replace('classed as ', '')}"
-        )
-        basis = f" ({_clauses(match.basis)})" if match.basis else ""
-        return said + basis + (f", unlike {among}" if among else "")
-    if match.status == "unknown":
-        return f"{fact}, and {_asked_for(preference.required)} {wanted(preference)}"
-    if among:
-        return f"{fact}, against {wanted(preference)} for {among}"
-    if isinstance(preference, Phrase):
-        return _phrase(preference, f"does{not_} match")
-    if margin := _margin(match):
-        return f"{fact}, which is {margin}"
-    return f"{fact}, {'and' if _is_exclusion(preference) else 'where'} {_request(preference)}"
 
 
 def _drawback(reason: kinds.Drawback, voice: Voice) -> str:
@@ -286,10 +163,3 @@ def _why_not(reason: kinds.WhyNot) -> Statement:
         gains = listing([f"{d.name} ({d.contribution:.3g})" for d in reason.drivers])
         cause = f"it was outscored: {rival}, is {reason.shortfall:.3g} ahead, and gains on {gains}"
     return _say("why_not", cause=cause)
-
-
-_BARRED = {
-    "sold": "it is no longer available",
-    "seen": "it is already in your history",
-    "not-a-candidate": "it is not among the candidates given",
-}

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from kgrec.explain.explanation import Explanation
-from kgrec.templates.statements import Statement, loose_words, statements, summary
+from kgrec.templates.statement import Statement, loose_words
+from kgrec.templates.statements import statements, summary
 from kgrec.templates.tone import Tone
 
 # These two are worded alike, so one that follows the other must move on to a new wording.

@@ -1,6 +1,6 @@
 """A tone: for each statement, a macro that gives one wording a line."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,30 +12,28 @@ from kgrec.templates.phrases import upper_first
 
 BUILT_IN = ("neutral", "formal", "attractive", "humorous", "romantic", "simple")
 
-Wordings = Callable[[Mapping[str, str]], list[str]]
-"""From a statement's facts and the loose words, every way to say it."""
-
-
-@dataclass(frozen=True, eq=False)
-class Tone:
-    name: str
-    macros: Mapping[str, Wordings]
-    contractions: bool = True
-
-    def say(self, macro: str, facts: Mapping[str, str], words: Mapping[str, str], turn: int) -> str:
-        # A line break in a title would start another wording.
-        values = {name: " ".join(value.split()) for name, value in (*words.items(), *facts.items())}
-        wordings = self.macros[macro](values)
-        return wordings[turn % len(wordings)]
-
 
 @dataclass(frozen=True)
 class MacroLines:
     macro: Macro
 
     def __call__(self, values: Mapping[str, str]) -> list[str]:
+        """From a statement's facts and the loose words, every way to say it."""
         rendered: str = self.macro(*[values[name] for name in self.macro.arguments])
         return [upper_first(text) for line in rendered.split("\n") if (text := line.strip())]
+
+
+@dataclass(frozen=True, eq=False)
+class Tone:
+    name: str
+    macros: Mapping[str, MacroLines]
+    contractions: bool = True
+
+    def say(self, macro: str, facts: Mapping[str, str], words: Mapping[str, str], turn: int) -> str:
+        # A line break in a title would start another wording.
+        single_lines = {name: " ".join(fact.split()) for name, fact in facts.items()}
+        wordings = self.macros[macro]({**words, **single_lines})
+        return wordings[turn % len(wordings)]
 
 
 def prepared(environment: jinja2.Environment) -> jinja2.Environment:

@@ -25,9 +25,10 @@ from kgrec.recsys.ranking import Ranker, Ranking
 from kgrec.recsys.scorer import Contributions, Scorer
 from kgrec.templates import notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
-from kgrec.templates.tone import built_in_tone
+from kgrec.templates.rewriting import Rewriter
 from kgrec.workflows.artefacts import Artefacts
 from kgrec.workflows.people import People
+from kgrec.workflows.toning import Toning
 
 _BATCH_PEOPLE = 128
 # Each person in a batch has a mask over all the items.
@@ -44,6 +45,7 @@ class Options:
     explain: bool = True
     style: str = "default"
     tone: str = "neutral"
+    rewrite: Rewriter | None = None
     counterfactuals: bool = False
     paths: bool = False
 
@@ -51,6 +53,8 @@ class Options:
         if not isinstance(self.n, Integral) or self.n < 1:
             raise KgrecError(f"Can't list {self.n!r} items. Ask for a whole number, 1 or more.")
         check_style(self.style)
+        if not (self.rewrite is None or callable(self.rewrite)):
+            raise KgrecError("rewrite takes a function from a text and a tone's name to a text.")
 
 
 class Engine:
@@ -64,6 +68,7 @@ class Engine:
         """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
         self.snapshot = artefacts.snapshot
         self._artefacts = artefacts
+        self.toning = Toning(artefacts)
         self._catalogue = self.snapshot.catalogue
         self._log = self.snapshot.interactions if log is None else log
         self._matcher = matcher = Matcher(self._catalogue, match, artefacts.word_vectors)
@@ -238,9 +243,7 @@ class Engine:
     def _shown(
         self, person: Person, found: Explanation, title: str, place: int, options: Options
     ) -> ShownExplanation:
-        return ShownExplanation(
-            **vars(found), title=title, tone=built_in_tone(options.tone), place=place
-        )
+        return self.toning.shown(found, title, place, person.user_id, options.tone, options.rewrite)
 
     def _model_notes(self, person: Person) -> tuple[str, ...]:
         return self.ranker.scorer.notes if person.history.positive.any() else ()
