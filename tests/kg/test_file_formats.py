@@ -89,6 +89,7 @@ FORMATS = {
     "parquet": parquet(FRAME),
     "records": json.dumps(RECORDS).encode("utf-16"),
     "wrapped": json.dumps({"page": 1, "data": {"cars": RECORDS}}).encode(),
+    "beside a list": json.dumps({"errors": [], "cars": RECORDS}).encode(),
     "columns": json.dumps(FRAME.to_dict(as_series=False), default=str).encode(),
     "pandas": pd.DataFrame(RECORDS).to_json().encode(),
     "split": pd.DataFrame(RECORDS).to_json(orient="split").encode(),
@@ -153,6 +154,14 @@ def test_typed_frames_and_nested_json_agree(read):
             ("7", "a|b", "2", "true", "x", str(2**62)),
             (None, None, None, "false", None, "1"),
         ]
+
+
+def test_one_record_is_a_table_and_half_a_character_is_refused(read):
+    assert read('{"user_id": "u", "item_id": 7}').cells.rows() == [("u", "7")]
+    with pytest.raises(KgrecError, match="half of a Unicode character"):
+        read_table(
+            pd.DataFrame({"id": pd.array(["\ud800"], "string[python]")}), "items", Problems()
+        )
 
 
 def test_frames_times_keep_their_zone(tmp_path):
@@ -224,7 +233,7 @@ FAR_ODS_CELL = (
     '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
 )
 REFUSED = {
-    "gzip bomb": (lambda: gzip.compress(b"a,b\n" * 1_000_000), "unpacks to more than 1 MB"),
+    "gzip bomb": (lambda: gzip.compress(b"a,b\n" * 1_000_000), "unpacks to more"),
     "xlsx bomb": (lambda: zipped({"xl/workbook.xml": " " * 4_000_000}), "unpacks to more"),
     "far xlsx cell": (lambda: xlsx(A={"A1": "id", "XFD1048576": 1}), "row 1,048,576 and column"),
     "far ods cell": (lambda: ods([HEADER], FAR_ODS_CELL), "row 900,002 and column 901"),

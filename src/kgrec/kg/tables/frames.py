@@ -9,7 +9,7 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.tables import limits
-from kgrec.kg.tables.records import flattened, number_text
+from kgrec.kg.tables.records import flattened, number_text, text_column
 from kgrec.kg.tables.table import Table, map_distinct
 
 _PRINTABLE = pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Date, pl.Datetime, pl.Time, pl.Null
@@ -61,7 +61,7 @@ def _pandas_cells(column: Any, label: str, name: str) -> dict[str, pl.Series]:
     if column.dtype.kind == "M" or column.dtype == "string":
         texts = column.astype(str).to_numpy(object, copy=True)
         texts[column.isna().to_numpy()] = ""
-        return {label: pl.Series(texts.tolist(), dtype=pl.String)}
+        return {label: text_column(texts.tolist(), label, name)}
     return _object_cells(column.astype(object).where(column.notna(), None), label, name)
 
 

@@ -14,6 +14,7 @@ from kgrec.kg.tables import limits
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.records import flattened
 from kgrec.kg.tables.table import Table
+from kgrec.ontology.names import name_words
 
 Record = dict[str, Any]
 
@@ -96,7 +97,7 @@ def _rows(document: Any, name: str, kind: str, problems: Problems) -> list[Any]:
     header, rows = document.get("columns"), document.get("data")
     if _is_list_of(header, str) and _is_list_of(rows, list):
         return _under_header(header, rows, name)
-    if _is_list_of(values, list) and not any(_is_list_of(value, dict) for value in values[:1]):
+    if _are_columns(values):
         if len(set(map(len, values))) > 1:
             raise KgrecError(f"{name} has columns of different lengths. Fill gaps with null.")
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
@@ -107,6 +108,15 @@ def _rows(document: Any, name: str, kind: str, problems: Problems) -> list[Any]:
 
 def _is_list_of(value: Any, type_: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(v, type_) for v in value)
+
+
+def _are_columns(values: list[Any]) -> bool:
+    """A list of objects is the table itself, unless it lines up with a column before it."""
+    if not _is_list_of(values, list):
+        return False
+    nested = [_is_list_of(value, dict) for value in values]
+    lengths = set(map(len, values))
+    return not any(nested) or (not nested[0] and len(lengths) == 1 and min(lengths) > 1)
 
 
 def _under_header(header: list[Any], rows: list[list[Any]], name: str) -> list[Record]:
@@ -133,6 +143,8 @@ def _keyed_rows(document: dict[str, Record]) -> list[Record] | None:
 def _wrapped_list(document: Record, name: str, kind: str, problems: Problems) -> list[Record]:
     lists = dict(_record_lists(document, "", name))
     named = [path for path in lists if path.rpartition(".")[2] == kind]
+    if not lists and any(name_words(key)[-1:] == ["id"] for key in document):
+        return [document]
     if not lists:
         raise KgrecError(f"{name} holds no list of records. {_SHAPE}")
     if len(chosen := named or list(lists)) > 1:

@@ -12,15 +12,12 @@ PACKING_RATIO = 200
 HARMLESS_BYTES = 100_000_000
 
 
-def most_unpacked(packed_size: int) -> int:
-    return min(FILE_BYTES, max(HARMLESS_BYTES, PACKING_RATIO * packed_size))
-
-
 def check_unpacked(name: str, packed_size: int, size: int) -> None:
-    if size > (most := most_unpacked(packed_size)):
+    most = min(FILE_BYTES, max(HARMLESS_BYTES, PACKING_RATIO * packed_size))
+    if size > most:
         raise KgrecError(
-            f"{name} unpacks to more than {most / 1e6:,.0f} MB, the limit for a file of its size. "
-            "If it is what you meant to give, unpack it or save it as CSV first."
+            f"{name} unpacks to more than {most / 1e6:,.0f} MB from {packed_size / 1e6:,.1f} MB, "
+            "which is past the limit. If it is what you meant to give, save it as plain CSV."
         )
 
 

@@ -30,6 +30,7 @@ TableSource: TypeAlias = "str | PathLike[str] | pl.DataFrame | pandas.DataFrame"
 _MARKUP = re.compile(r"\s*<(!doctype|html|table|\?xml)", re.IGNORECASE)
 # As copied from a chat or a wiki. The first line break stays, so that lines keep their numbers.
 _FENCED = re.compile(r"```\w*(\r?\n.*)```\s*$", re.DOTALL)
+_STEP_BYTES = 10_000_000
 _FORMATS = "CSV, Excel, Parquet or JSON"
 
 
@@ -80,9 +81,7 @@ def read_bytes(path: Path, kind: str) -> bytes:
     try:
         limits.check_size(str(path), path.stat().st_size)
         data = path.read_bytes()
-        if not data.startswith(b"\x1f\x8b"):
-            return data
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.most_unpacked(len(data)) + 1)
+        return _unpacked(data, str(path)) if data.startswith(b"\x1f\x8b") else data
     except FileNotFoundError:
         raise KgrecError(f"The {kind} file {path} does not exist. Check the path.") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -90,8 +89,15 @@ def read_bytes(path: Path, kind: str) -> bytes:
         raise KgrecError(
             f"The {kind} file {path} can't be read ({cause}). Give a whole, readable file."
         ) from None
-    limits.check_unpacked(str(path), len(data), len(unpacked))
-    return unpacked
+
+
+def _unpacked(data: bytes, name: str) -> bytes:
+    """Checked as it goes, so that a file that would unpack to a huge one is refused at once."""
+    packed, unpacked = io.BytesIO(data), io.BytesIO()
+    with gzip.GzipFile(fileobj=packed) as stream:
+        while unpacked.write(stream.read(_STEP_BYTES)):
+            limits.check_unpacked(name, packed.tell(), unpacked.tell())
+    return unpacked.getvalue()
 
 
 def read_text(path: Path, kind: str) -> str:

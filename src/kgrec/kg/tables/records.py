@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -42,18 +42,18 @@ def flattened(records: Iterable[Mapping[str, object]], name: str) -> dict[str, p
         count += len(chunk)
         limits.check_shape(name, count, len(parts.keys() | found.keys()))
         for key, cells in found.items():
-            parts.setdefault(key, []).append(_placed(cells, key, name))
+            placed = {"place": list(cells), "text": text_column(list(cells.values()), key, name)}
+            parts.setdefault(key, []).append(pl.DataFrame(placed))
     return {key: _column(pl.concat(placed), count) for key, placed in parts.items()}
 
 
-def _placed(cells: dict[int, str | None], key: str, name: str) -> pl.DataFrame:
+def text_column(texts: Sequence[str | None], column: str, name: str) -> pl.Series:
     try:
-        texts = pl.Series("text", list(cells.values()), dtype=pl.String)
+        return pl.Series(texts, dtype=pl.String)
     except (UnicodeError, TypeError):
         raise KgrecError(
-            f"{name}: a value of {key!r} holds half of a Unicode character. Remove it."
+            f"{name}: a value of {column!r} holds half of a Unicode character. Remove it."
         ) from None
-    return pl.DataFrame([pl.Series("place", list(cells), dtype=pl.UInt32), texts])
 
 
 def _column(placed: pl.DataFrame, count: int) -> pl.Series:
