@@ -5,6 +5,7 @@ from collections.abc import Iterable, Set
 
 _TOKEN = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)?|[^\w\s]|_")
 _NOT_WORDS = frozenset(".,:;!?()“”\"‘’'-–—…*")
+_CLAUSE_END = re.compile(r"[,.:;] ")
 _MOST_ADDED_WORDS = 20
 
 
@@ -33,7 +34,7 @@ _SYNONYMS = {
 }
 # Words that a rewrite may neither add nor move, since each makes or turns a claim.
 _LOADED = _words(
-    "not no none nothing neither nor without hardly barely except unless or if "
+    "not no non none nothing neither nor without hardly barely except unless or if "
     "under over more less fewer least most within beyond exceeds higher lower older newer later "
     "zero two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
     "hundred hundreds thousand thousands million millions dozen dozens half twice double "
@@ -63,16 +64,25 @@ def is_faithful(original: str, rewrite: str, is_downside: bool, values: Set[str]
         [*filter(is_claim, after)] == before
         # Even a word of glue can be in a name, as in "Xbox One".
         and names <= {token.casefold() for token in _tokens(rewrite) if token[0].isupper()}
+        and _keeps_clauses(original, after)
         and len(after) - len(before) <= _MOST_ADDED_WORDS
         and _keeps_side(original, rewrite, is_downside)
     )
+
+
+def _keeps_clauses(original: str, said: list[str]) -> bool:
+    """New words go between clauses. Inside one, any word could turn it, as "formerly" would."""
+    spaced = f" {' '.join(said)} "
+    clauses = (" ".join(_said(clause)) for clause in _CLAUSE_END.split(original))
+    return all(f" {clause} " in spaced for clause in clauses if clause)
 
 
 def _keeps_side(original: str, rewrite: str, is_downside: bool) -> bool:
     """A trade-off must be called one, and no merit may be. "It fails" speaks for itself."""
     if any(token.casefold() in _DOWNSIDES for token in _tokens(rewrite)):
         return is_downside
-    return not (is_downside and original.startswith(("Trade-off", "Also")))
+    label = next((each for each in ("Trade-off", "Also") if original.startswith(each)), "")
+    return not is_downside or rewrite.startswith(label)
 
 
 def _tokens(text: str) -> list[str]:
