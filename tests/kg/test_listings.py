@@ -153,6 +153,20 @@ LISTINGS = {
             "make": (None, "Toyota", "Honda", "Toyota", "Suzuki"),
         },
     ),
+    "false friends": (
+        """\
+        Marque;Transmission;Boîte;Puissance fiscale;Engine type;Estado;Kilométrage
+        Audi;4x4;Automatique;12 CV;V6;SP;9000
+        Fiat;Traction avant;Manuelle;5 CV;Inline;RJ;500
+        """,
+        {
+            "transmission": (None, "automatic", "manual"),
+            "drive": (None, "four-wheel drive", "front-wheel drive"),
+            "puissance_fiscale": ("CV", 12, 5),
+            "engine_type": (None, "V6", "Inline"),
+            "estado": (None, "SP", "RJ"),
+        },
+    ),
     "api": (
         json.dumps(
             {

@@ -59,5 +59,6 @@ class Units:
 
     def conversions(self, target: Unit) -> dict[str, float]:
         """From each spelling's `unit_key`, the factor that gives `target`."""
-        factors = {key: unit.factor_to(target) for key, unit in self._by_key.items()}
+        hidden = {k: u for (k, kind), u in self._by_dimension.items() if kind == target.dimension}
+        factors = {key: unit.factor_to(target) for key, unit in (self._by_key | hidden).items()}
         return {unit_key(target.symbol): 1.0} | {k: f for k, f in factors.items() if f}

@@ -49,7 +49,12 @@ def _strength(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) 
         return 1.5 if not header.multiple and _too_fine(cells, attribute, ontology) else 2 + exact
     if attribute.values and all(text.isdigit() for text in cells.sample):
         return 0  # codes, or a count of gears
-    return 2 + exact + (_known_share(cells, attribute) > 0.5)
+    share = _known_share(cells, attribute)
+    # A synonym may mean something else: an "engine type" of V6, or an "estado" that is a state.
+    has_tree = any(value.is_class for value in attribute.values)
+    if has_tree and not (exact or share or mention_share(cells, attribute, ontology)):
+        return 0
+    return 2 + exact + 1.5 * (share > 0.5)
 
 
 def _too_fine(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> bool:
