@@ -35,12 +35,12 @@ class ExplanationEvaluation:
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each metric. `low` and `high` bound a 95% interval, and a count has none."""
-        counts = (
+        counts: list[dict[str, Any]] = [
             {"metric": name, "users": self.users, "value": count, "low": None, "high": None}
             for name, count in self.claims.items()
-        )
-        means = ({"metric": m, "users": n} | vars(e) for m, (n, e) in self.estimates.items())
-        return [{"style": self.style} | row for row in (*means, *counts)]
+        ]
+        means = [{"metric": m, "users": n} | vars(e) for m, (n, e) in self.estimates.items()]
+        return [{"style": self.style} | row for row in means + counts]
 
     def to_frame(self) -> pl.DataFrame:
         return pl.DataFrame(self.rows())

@@ -1,5 +1,6 @@
 """A class's proof, step by step."""
 
+import math
 import operator
 import re
 
@@ -50,10 +51,10 @@ def _own_step(script: Script, step: Record) -> None:
     if not names or step["rule"]:  # a fact that only the graph holds
         script.is_bounded = True
         return
-    figure = next(iter(figures_in(fact)), None)
+    figure = next(iter(figures_in(fact)), math.nan)
     require(
         any(
-            (isinstance(cell, float) and figure is not None and abs(cell - figure) <= ROUNDING)
+            (isinstance(cell, float) and abs(cell - figure) <= ROUNDING)
             or (isinstance(cell, tuple) and any(fact.endswith(label) for label in cell))
             or isinstance(cell, str)
             for cell in cells
