@@ -80,6 +80,8 @@ def test_an_unfaithful_rewrite_gives_way_to_the_tones_template(cars, original, r
         ("You liked Niro, and it is like Zoe.", "You liked Zoe, and it is like Niro."),
         ("You liked Xbox One.", "You liked Xbox."),
         ("Its mileage is 900 km.", "Its mileage is 900 miles."),
+        ("It has 4 seats.", "The company has 4 seats."),
+        ("Its body is coupe.", "The body of the text is coupe."),
         ("Its trim is A.", "Its trim is fine."),
     ],
 )

@@ -13,15 +13,16 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Words that are free to come and go.
+# Words that are free to come and go. "It" isn't one: a model made that "the company".
 _GLUE = _words(
-    "a an the it its it's is are was has have be this that that's one which who and as so of for "
+    "a an the is are was has have be this that that's one which who and as so of for "
     "in on at to with where also line"
 )
 _DOWNSIDES = _words("tradeoff drawback downside catch snag")
 _SYNONYMS = {
     synonym: word
     for word, synonyms in {
+        "it": "its it's",
         "costs": "cost price priced",
         "under": "below beneath",
         "over": "above",
