@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import polars as pl
@@ -187,3 +188,18 @@ def test_building_again_keeps_the_updates_and_applies_edits(build):
     assert "u9" in project.users
     assert "prius" not in ids(project.recommend())
     assert values(project, "seats")["galaxy"] is None
+
+
+def test_dates_keep_their_order_where_one_day_cannot_show_it(build):
+    project = build(items=CARS, interactions="user_id,item_id,date\nu1,golf,01/25/2024\n")
+    update(project, interactions="user_id,item_id,date\nu1,juke,02/01/2024\n")
+    update(project, interactions="user_id,item_id,date\nu1,prius,02/03/2024\n")
+    times = snapshot_of(project).interactions.times
+    assert ((times - times[0]) / 86_400).tolist() == [0, 7, 9]
+
+
+def test_an_update_says_which_part_of_a_file_it_read(build):
+    project = build(items=CARS)
+    rows = pl.read_csv(CARS.encode()).to_dicts()
+    report = update(project, items=json.dumps({"items": rows, "dealers": [{"name": "A"}]}))
+    assert any("only the list 'items' was read" in note for note in report.notes)

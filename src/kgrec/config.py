@@ -175,6 +175,9 @@ def updated_text(path: Path, guesses: Guesses, edits: Guesses, files: Mapping[st
 def _synchronise(table: Any, entries: Mapping[str, Any], keep: Mapping[str, Any]) -> None:
     for name in [name for name in table if name not in entries and name not in keep]:
         del table[name]
+    # Outside parsing, tomlkit scans the whole table for each new entry's place.
+    table.value.parsing(not table)
     for name, entry in entries.items():
         if table.get(name) != entry:
             table[name] = entry
+    table.value.parsing(False)

@@ -190,3 +190,16 @@ def test_facts_add_to_the_column_of_their_name(build):
 def test_a_catalogue_of_facts_alone(build):
     facts = "subject,predicate,object\nm1,title,One\nm2,title,Two\nm2,sequel_of,m1\n"
     assert values(build(facts=facts), "title") == {"m1": "One", "m2": "Two"}
+
+
+def test_petrol_and_electric_together_are_a_hybrid(build):
+    fuels = ["Petrol|Electric", "Electric", "Hybrid|Diesel", "Diesel|Hydrogen"]
+    rows = "".join(f"{n},Ford,9000,{fuel}\n" for n, fuel in enumerate(fuels))
+    found = values(build(items="id,make,price,fuel\n" + rows), "fuel")
+    assert [found[id_] for id_ in "012"] == ["petrol hybrid", "electric", "diesel hybrid"]
+    assert sorted(found["3"]) == ["diesel", "hydrogen"]
+
+
+def test_a_rate_does_not_take_the_unit_that_it_is_per(build):
+    project = build(items="id,make,fuel,price per km\na,Ford,Petrol,0.1\nb,Kia,Diesel,0.2\n")
+    assert snapshot_of(project).catalogue.attributes["price_per_km"].unit is None

@@ -15,8 +15,10 @@ from kgrec.kg.ingest.guessing import Plan, plan_columns
 from kgrec.kg.ingest.items import ItemRows, guess_title, read_fact_rows, read_item_rows, split_facts
 from kgrec.kg.ingest.log import LogColumns, find_log_columns
 from kgrec.kg.ingest.recognition import choose_ontology
+from kgrec.kg.ingest.reviews import ReviewTable
 from kgrec.kg.ingest.values import AttributeValues, read_values
 from kgrec.kg.linked.aliases import property_aliases
+from kgrec.kg.linked.data import looked_up
 from kgrec.kg.linked.items import FoundItems, find_items, item_class_and_aliases, link_items
 from kgrec.kg.linked.people import People, find_people
 from kgrec.kg.linked.properties import TITLE, property_cells
@@ -37,6 +39,9 @@ def read_dataset(
 ) -> Dataset:
     """`tables` has any of items, facts, interactions, wishes, users and reviews."""
     facts = read_fact_rows(tables["facts"], reading) if "facts" in tables else None
+    review_table = ReviewTable.of(tables["reviews"], reading) if "reviews" in tables else None
+    if review_table:
+        tables = {**tables, "reviews": review_table.open_log}
     log_table = tables.get("interactions")
     # Reviews are interactions too. An update has them in its earlier log already.
     if log_table is None and not reading.is_update:
@@ -79,11 +84,12 @@ def read_dataset(
     population = Population(tables, log_columns, people, earlier, reading)
     all_ids = earlier.with_new(items.ids)
     log, wishes, user_facts, users = population.read(all_ids, [v.attribute for v in attributes])
+    reviews, review_titles = population.reviews(review_table, all_ids)
     return Dataset(
         ontology=ontology,
         source=source,
         ids=items.ids,
-        titles=_titles(items, plans, attributes),
+        titles=_titles(items, plans, attributes, review_titles),
         available=available,
         described_as=items.nodes,
         item_class=items.item_class,
@@ -94,7 +100,7 @@ def read_dataset(
         log=log,
         wishes=wishes,
         user_facts=user_facts,
-        reviews=population.reviews(all_ids),
+        reviews=reviews,
         earlier=earlier,
     )
 
@@ -112,22 +118,18 @@ def _by_own_ids(log: LogColumns, names: pl.DataFrame, ids: pl.Series) -> LogColu
 
 def _joined_by_name(sources: list[Cells]) -> list[Cells]:
     """A fact, or a property, adds to the column of its name."""
-    joined: dict[tuple[str, str], Cells] = {}
+    joined: list[Cells] = []
+    places: dict[str, list[int]] = {}
     for cells in sources:
         name = name_key(cells.name)
-        key = next(
-            (
-                k
-                for k, c in joined.items()
-                if c.section != cells.section and name_key(c.name) == name
-            ),
-            None,
-        )
-        if key and name != TITLE:
-            joined[key] = joined[key].joined(cells)
+        namesakes = places.setdefault(name, [])
+        place = next((at for at in namesakes if joined[at].section != cells.section), None)
+        if place is not None and name != TITLE:
+            joined[place] = joined[place].joined(cells)
         else:
-            joined[cells.section, cells.name] = cells
-    return list(joined.values())
+            namesakes.append(len(joined))
+            joined.append(cells)
+    return joined
 
 
 def _find_items(
@@ -174,8 +176,13 @@ def _implied_ids(logged: pl.Series | None, facts: Table | None) -> pl.Series:
     return ids
 
 
-def _titles(items: FoundItems, plans: list[Plan], attributes: list[AttributeValues]) -> pl.Series:
-    """The title column; failing that, the attributes that the ontology names; or the id."""
+def _titles(
+    items: FoundItems,
+    plans: list[Plan],
+    attributes: list[AttributeValues],
+    reviewed: pl.DataFrame | None,
+) -> pl.Series:
+    """The title column; else the attributes that the ontology names, the reviews' or the id."""
     ids = items.ids
 
     def by_item(rows: pl.DataFrame, column: str) -> pl.Series:
@@ -190,6 +197,8 @@ def _titles(items: FoundItems, plans: list[Plan], attributes: list[AttributeValu
         parts = [by_item(values.rows, "value").alias(str(n)) for n, values in enumerate(placed)]
         joined = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None)
         options.append(pl.DataFrame(parts).select(joined).to_series())
+    if reviewed is not None:
+        options.append(looked_up(ids, reviewed["item"], reviewed["title"]))
     last_parts = map_distinct(
         ids.set(ids != items.nodes.str.strip_chars("<>").fill_null(""), None), local_name
     )

@@ -84,7 +84,7 @@ def update_project(
         interactions_added=len(contents.interactions) - len(snapshot.interactions),
         users_added=len(contents.users) - len(snapshot.users),
         problems=tuple(found for found in draft.reading.problems.counts() if found.file in files),
-        notes=(*_lost_attributes(snapshot, updated), *advice),
+        notes=(*draft.reading.problems.notes, *_lost_attributes(snapshot, updated), *advice),
         should_retrain=bool(advice),
     )
 
@@ -96,6 +96,7 @@ def draft_on(snapshot: Snapshot, build: Build, given: Inputs) -> Draft:
     reading = Reading(_pinned(config), str(build.folder.settings_file), is_update=True)
     entries = config.columns.get("interactions", {}).values()
     reading.liked_from = next((c.liked_from for c in entries if c.role == "rating"), None)
+    reading.dates = next((c.dates for c in entries if c.role == "timestamp"), None)
     source, unresolved = given.read_linked(config, build.progress)
     has_rdf, has_axioms = given.rdf or given.endpoint, given.ontology or given.rules
     source = replace(

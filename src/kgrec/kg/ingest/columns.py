@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgrec.errors import KgrecError
+from kgrec.kg.tables.dates import DateOrder
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
@@ -14,9 +15,11 @@ from kgrec.ontology.names import name_key
 Role = Literal[
     "id", "title", "number", "category", "text", "unit", "available", "sold", "ignore",
     "user", "item", "rating", "event", "timestamp", "clock",
-    "subject", "predicate", "object", "wish", "require",
+    "subject", "predicate", "object", "wish", "require", "feature", "split", "simulated",
 ]  # fmt: skip
-Section = Literal["items", "facts", "predicates", "properties", "interactions", "wishes", "users"]
+Section = Literal[
+    "items", "facts", "predicates", "properties", "interactions", "wishes", "users", "reviews"
+]
 
 
 class Column(BaseModel):
@@ -35,7 +38,7 @@ class Column(BaseModel):
     """Between several values in one cell. "" is none."""
     picks: tuple[str, ...] | None = None
     """The attributes whose values are picked out of this column's text."""
-    dates: Literal["day-first", "month-first"] | None = None
+    dates: DateOrder | None = None
     liked_from: float | None = None
     """The lowest rating that counts as liking."""
 
@@ -57,6 +60,8 @@ class Reading:
     is_update: bool = False
     liked_from: float | None = None
     """That of the project's log, since one day's few ratings can't show their scale."""
+    dates: DateOrder | None = None
+    """That of the project's log, since one day's dates may not show it."""
 
     def edit(self, section: Section, column: str) -> Column:
         return self.edits.get(section, {}).get(column, Column())

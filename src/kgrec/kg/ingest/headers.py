@@ -8,6 +8,7 @@ from kgrec.ontology.names import name_key, name_words
 from kgrec.ontology.units import Unit, Units
 
 _LINKS = ("in", "en", "em", "w")
+_PER = frozenset(("per", "par", "pro", "por"))
 # What a JSON export calls the figure beside its unit: price.amount, mileage.value.
 _FILLERS = ("value", "amount", "name", "label")
 _TAX = re.compile(r"(?i),? (ttc|brutto|incl?\.? vat|inkl\.? mwst\.?)$")
@@ -34,7 +35,8 @@ class Header:
         if is_sign and (unit := units.find(spaced[-1], dimension)):
             return cls(_without_link(spaced[:-1]), unit, multiple)
         parts = name_words(name)
-        for at in (-1, 0) if parts else ():
+        # In a rate, such as "price per km", no one word is the figures' unit.
+        for at in (-1, 0) if parts and _PER.isdisjoint(parts[1:-1]) else ():
             # One letter, or "in", is more often a word than a unit.
             is_word = len(parts[at]) < 2 or parts[at] == "in"
             unit = None if is_word else units.find(parts[at], dimension)

@@ -6,11 +6,11 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
-from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Reading
+from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Column, Reading
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.verdicts import read_verdicts
 from kgrec.kg.interactions import Interactions
-from kgrec.kg.tables.dates import read_times
+from kgrec.kg.tables.dates import read_times, shown_order
 from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
 
@@ -44,7 +44,7 @@ def find_log_columns(
 ) -> LogColumns:
     user = reading.require(table, "interactions", "user", USER_NAMES)
     others = [column for column in table.cells.columns if column != user]
-    by_name = [column for column in others if column.lower().endswith("id")]
+    by_name = [column for column in others if column.lower().endswith(("id", "imdb"))]
     if ids is not None:
         # An id under another name, such as movieId, shows itself by being in the catalogue.
         sample = table.cells.gather_every(len(table) // _SAMPLE_ROWS + 1)
@@ -132,7 +132,9 @@ def _times(table: Table, reading: Reading) -> pl.Series:
     cells.report_placeholders(reading)
     if not len(cells.rows):
         return undated
-    order = reading.edit("interactions", name).dates
+    edit = reading.edit("interactions", name)
+    order = edit.dates or shown_order(cells.rows["text"]) or reading.dates
+    reading.record("interactions", name, edit.filled_from(Column(role="timestamp", dates=order)))
     remedy = reading.remedy("interactions", name, "SETTING")
     seconds = read_times(cells.rows["text"], order, f"{table.name}, column {name!r}", remedy)
     cells.report(reading, cells.rows.filter(seconds.is_null()), "not a date, so taken as undated")

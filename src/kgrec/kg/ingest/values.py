@@ -137,4 +137,28 @@ def _categories(
         node=known.fill_null(given),
         may_be_item=pl.lit(cells.section == "predicates"),
     )
-    return AttributeValues(attribute, None, rows if keep_unknown else rows.drop_nulls("node"))
+    if not keep_unknown:
+        return AttributeValues(attribute, None, rows.drop_nulls("node"))
+    return AttributeValues(attribute, None, _with_pairs_joined(rows, attribute))
+
+
+def _with_pairs_joined(rows: pl.DataFrame, attribute: AttributeDefinition) -> pl.DataFrame:
+    """Two values that the ontology knows as one: petrol and electric make a petrol hybrid."""
+    if not (attribute.values and rows["item"].is_duplicated().any()):
+        return rows
+    labels = {value.node: value.label for value in attribute.values}
+
+    def joined_node(pair: str) -> str | None:
+        spellings = (pair, "/".join(reversed(pair.split("/"))))
+        return next((v.node for v in map(attribute.known_value, spellings) if v), None)
+
+    pairs = (
+        rows.group_by("item")
+        .agg(label=pl.col("node").unique().replace_strict(labels, default=None))
+        .filter(pl.col("label").list.len() == 2)
+        .select("item", pair=pl.col("label").list.join("/", ignore_nulls=False))
+        .drop_nulls()
+    )
+    joined = pairs.select("item", joined=map_distinct(pairs["pair"], joined_node))
+    rows = rows.join(joined, on="item", how="left", maintain_order="left")
+    return rows.with_columns(node=pl.coalesce("joined", "node")).drop("joined")

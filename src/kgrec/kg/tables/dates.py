@@ -1,10 +1,13 @@
 """Dates and times as seconds since 1970."""
 
 import re
+from typing import Literal
 
 import polars as pl
 
 from kgrec.errors import KgrecError
+
+DateOrder = Literal["day-first", "month-first"]
 
 _UNAMBIGUOUS_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d %Y")
 _ORDERS = {"day-first": "%d/%m/%Y", "month-first": "%m/%d/%Y"}
@@ -99,11 +102,20 @@ def _with_english_months(texts: pl.Series) -> pl.Series:
     return texts
 
 
-def _evident_order(texts: pl.Series, place: str, remedy: str) -> str:
-    first, second = (texts.str.extract(_YEAR_LAST, n).cast(pl.Int8, strict=False) for n in (1, 2))
-    day_first, month_first = (first > 12).any(), (second > 12).any()
-    if day_first != month_first:
-        return "day-first" if day_first else "month-first"
+def shown_order(texts: pl.Series) -> DateOrder | None:
+    """What a day past the 12th shows."""
+    day_first, month_first = ((part > 12).any() for part in _leading_parts(texts))
+    return None if day_first == month_first else "day-first" if day_first else "month-first"
+
+
+def _leading_parts(texts: pl.Series) -> list[pl.Series]:
+    return [texts.str.extract(_YEAR_LAST, n).cast(pl.Int8, strict=False) for n in (1, 2)]
+
+
+def _evident_order(texts: pl.Series, place: str, remedy: str) -> DateOrder:
+    if shown := shown_order(texts):
+        return shown
+    first, second = _leading_parts(texts)
     unclear = texts.filter((first != second) & ~texts.str.contains(r"^\d+\.\d+\."))
     if len(unclear):
         raise KgrecError(
