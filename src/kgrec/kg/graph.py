@@ -19,6 +19,7 @@ from kgrec.ontology.terms import KGREC, RDF, RDFS, literal, triple_table
 def stated_triples(dataset: Dataset) -> pl.DataFrame:
     ontology = triple_table(built_in(dataset.ontology.name).index.triples)
     parts = [ontology, _given_triples(dataset), *_item_triples(dataset), *_user_triples(dataset)]
+    parts += _feature_triples(dataset)
     if _rules_read_the_log(dataset):
         parts.append(log_triples(dataset.interactions, dataset.users["node"], dataset.all_nodes))
     return pl.concat(parts)
@@ -68,6 +69,15 @@ def _item_triples(dataset: Dataset) -> Iterator[pl.DataFrame]:
             value_nodes.of(facts["subject"]), predicates, value_nodes.of(facts["object"], True)
         )
     yield value_nodes.labels()
+
+
+def _feature_triples(dataset: Dataset) -> Iterator[pl.DataFrame]:
+    items = pl.DataFrame({"item": dataset.ids, "node": dataset.nodes})
+    mentions = dataset.reviews.mentions.join(items, on="item", maintain_order="left")
+    yield triples(mentions["node"], KGREC.reviewsMention, nodes("feature", mentions["feature"]))
+    features = mentions["feature"].unique(maintain_order=True)
+    yield triples(nodes("feature", features), RDF.type, KGREC.ReviewFeature)
+    yield triples(nodes("feature", features), RDFS.label, literals(features))
 
 
 def _predicates(names: pl.Series, dataset: Dataset) -> pl.Series:

@@ -10,9 +10,10 @@ from kgrec.kg.ingest.columns import Reading
 from kgrec.kg.ingest.dataset import Earlier
 from kgrec.kg.ingest.log import LOG_SCHEMA, LogColumns, find_log_columns, read_log
 from kgrec.kg.ingest.people import USER_FACT_SCHEMA, WISH_SCHEMA, read_user_facts, read_wishes
-from kgrec.kg.ingest.reviews import REVIEW_SCHEMA, read_review_texts
+from kgrec.kg.ingest.reviews import ReviewTable
 from kgrec.kg.linked.data import looked_up
 from kgrec.kg.linked.people import People
+from kgrec.kg.reviews import Reviews
 from kgrec.kg.tables.table import Table, map_distinct
 from kgrec.kg.triples import nodes
 from kgrec.ontology.attributes import AttributeDefinition
@@ -82,14 +83,17 @@ class Population:
             log = _added(log, later)
         return log, pl.concat([kept, wishes]), facts, users
 
-    def reviews(self, item_ids: pl.Series) -> pl.DataFrame:
-        if "reviews" not in self.tables:
-            return pl.DataFrame(schema=REVIEW_SCHEMA)
+    def reviews(
+        self, table: ReviewTable | None, item_ids: pl.Series
+    ) -> tuple[Reviews, pl.DataFrame | None]:
+        """And the items' titles, as the reviews give them."""
+        if table is None:
+            return Reviews(), None
         edits = {} if "interactions" in self.tables else self.reading.edits
-        columns = find_log_columns(
-            self.tables["reviews"], Reading(edits, self.reading.settings_file), item_ids, None
-        )
-        return read_review_texts(columns, item_ids)
+        quiet = Reading(edits, self.reading.settings_file)
+        columns = find_log_columns(table.open_log, quiet, item_ids, None)
+        reviews = table.read(columns, item_ids, replace(self.reading, edits=edits))
+        return reviews, table.titles(columns)
 
 
 def _added(log: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:

@@ -28,6 +28,7 @@ from kgrec.kg.catalogue import (
 from kgrec.kg.interactions import Interactions
 from kgrec.kg.log_triples import log_triples
 from kgrec.kg.reasoning import Closure
+from kgrec.kg.reviews import Reviews
 from kgrec.kg.vocabulary import Vocabulary
 
 _GROUPS = {
@@ -54,8 +55,7 @@ class Contents:
     """`id` and `node`."""
     wishes: pl.DataFrame
     """`user`, `expression` and `required`."""
-    reviews: pl.DataFrame
-    """`item` and `text`, sorted by item."""
+    reviews: Reviews
     traits: pl.DataFrame
     """`user`, `attribute` and `value`."""
     labels: Mapping[str, str]
@@ -101,7 +101,9 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
     write_table(contents.users, folder / "users.parquet")
     write_table(contents.ontology, folder / "ontology.parquet")
     write_table(contents.wishes, folder / "wishes.parquet")
-    write_table(contents.reviews, folder / "reviews.parquet")
+    write_table(contents.reviews.texts, folder / "reviews.parquet")
+    write_table(contents.reviews.sentences, folder / "sentences.parquet")
+    write_table(contents.reviews.mentions, folder / "mentions.parquet")
     write_table(contents.traits, folder / "traits.parquet")
     (folder / "graph").mkdir()
     contents.closure.save(folder / "graph")
@@ -215,8 +217,11 @@ class Snapshot:
 
     @cached_property
     def _reviews(self) -> tuple[Positions, pl.Series]:
-        reviews = self._table("reviews")
-        return reviews["item"].to_numpy(), reviews["text"]
+        return self.reviews.texts["item"].to_numpy(), self.reviews.texts["text"]
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        return Reviews(*map(self._table, ("reviews", "sentences", "mentions")))
 
     def reviews_of(self, item: int) -> list[str]:
         items, texts = self._reviews

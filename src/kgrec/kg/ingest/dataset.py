@@ -12,6 +12,7 @@ from kgrec.kg.interactions import Interactions
 from kgrec.kg.linked.aliases import class_aliases
 from kgrec.kg.linked.items import item_class_and_aliases
 from kgrec.kg.linked.source import LinkedSource
+from kgrec.kg.reviews import Reviews
 from kgrec.kg.triples import nodes
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.index import reachable
@@ -64,7 +65,7 @@ class Dataset:
     log: pl.DataFrame
     wishes: pl.DataFrame
     user_facts: pl.DataFrame
-    reviews: pl.DataFrame
+    reviews: Reviews
     earlier: Earlier
 
     @cached_property

@@ -14,7 +14,7 @@ from kgrec.ontology.names import name_key, name_words
 
 _RATING_NAMES = (
     "rating", "stars", "score", "overall", "liked", "note", "bewertung", "sterne", "valoracion",
-    "calificacion", "puntuacion",
+    "calificacion", "puntuacion", "fresh",
 )  # fmt: skip
 _EVENT_NAMES = (
     "event",
@@ -31,6 +31,8 @@ _REJECTIONS = (
     r"|swipe.?left)"
 )
 _IN_WORDS = {
+    "fresh": 5.0,
+    "rotten": 1.0,
     **dict.fromkeys(("yes", "true", "like", "liked", "up", "good", "great", "excellent"), 5.0),
     **dict.fromkeys(("ok", "okay", "fair", "average", "neutral"), 3.0),
     **dict.fromkeys(("no", "false", "dislike", "disliked", "down", "bad", "poor", "terrible"), 1.0),
