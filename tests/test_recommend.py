@@ -73,11 +73,9 @@ def test_one_question_has_one_answer_however_it_is_asked(market):
     reopened = Project(market.path, progress=False)
     for batch in list(market.recommend_all(n=3))[::9]:
         assert reopened.recommend(batch.user_id, n=3).to_dict() == batch.to_dict()
-        explained = reopened.explain(batch[2].item_id, batch.user_id)[0]
-        assert (explained.score, explained.explanation.text) == (
-            batch[2].score,
-            batch[2].explanation.text,
-        )
+        assert reopened.explain(batch[2].item_id, batch.user_id)[0].score == batch[2].score
+        explained = reopened.explain(ids(batch), batch.user_id)
+        assert [item.to_dict() for item in explained] == [item.to_dict() for item in batch]
 
 
 def test_train_reports_importance_and_switches_the_model(build):

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgrec.recsys.folds import is_dated, make_folds
+from kgrec.recsys.folds import make_folds
 from tests.recsys.planted import log_of
 
 
@@ -29,7 +29,7 @@ def test_which_rows_of_one_time_are_held_does_not_follow_the_items():
 
 
 def test_one_time_for_every_row_is_no_order():
-    assert not is_dated(log_of([(0, 0, 5, 9), (0, 1, 5, 9), (1, 0, 5, 10)], 2))
+    assert not log_of([(0, 0, 5, 9), (0, 1, 5, 9), (1, 0, 5, 10)], 2).is_dated
 
 
 @given(sizes=st.lists(st.integers(1, 30), min_size=1, max_size=6), dated=st.booleans())

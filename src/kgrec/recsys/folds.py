@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgrec.arrays import Positions
 from kgrec.kg.interactions import Interactions
 
 _HELD_SHARE = 0.15
@@ -18,20 +17,14 @@ class Fold:
     """Each user here has at least one row in `seen`."""
 
 
-def is_dated(log: Interactions) -> bool:
-    """Whether most rows have a time, and the times put some user's rows in order."""
-    advances = (np.diff(log.times) > 0) & (np.diff(log.users) == 0)
-    return bool(np.isnan(log.times).mean() < 0.5 and advances.any())
-
-
 def make_folds(log: Interactions, count: int, seed: int) -> Iterator[Fold]:
     """Each fold holds out another slice of every user's events. Empty folds are left out.
 
     In a dated log the slices go back from the latest, and what comes after a slice is
     hidden too. Otherwise they are random, as is the order of events at one time.
     """
-    dated = is_dated(log)
-    events = _events(log)
+    dated = log.is_dated
+    events = log.events()
     owners = np.empty(events.max() + 1, np.intp)
     owners[events] = log.users
     times = np.zeros(len(owners))
@@ -51,14 +44,3 @@ def make_folds(log: Interactions, count: int, seed: int) -> Iterator[Fold]:
         hidden = enough & (slices <= number) if dated else held
         if held.any():
             yield Fold(log.select(~hidden), log.select(held))
-
-
-def _events(log: Interactions) -> Positions:
-    """Numbers the rows. A user's rows with one time and one rating are copies of one event."""
-    order = np.lexsort((log.ratings, log.times, log.users))
-    copies = np.ones(len(log) - 1, bool)
-    for column in (log.users, log.times, log.ratings):
-        copies &= np.diff(column[order]) == 0
-    events = np.empty(len(log), np.intp)
-    events[order] = np.concatenate([[0], np.cumsum(~copies)])
-    return events

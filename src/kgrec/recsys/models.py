@@ -13,7 +13,6 @@ from kgrec.recsys.baselines.item_knn import fit_item_knn
 from kgrec.recsys.baselines.scorer import Fit, train_baseline
 from kgrec.recsys.baselines.translation import fit_translation
 from kgrec.recsys.baselines.wrmf import fit_wrmf
-from kgrec.recsys.folds import is_dated
 from kgrec.recsys.recipes import DefaultRecipe, Entity2rec2017Recipe, Entity2recRecipe, Recipe
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.settings import TrainSettings
@@ -58,7 +57,7 @@ def train(
             return train_baseline(name, _BASELINES[name], catalogue, interactions, settings)
     recipe, fit = _MODELS[name]
     log = interactions.select(interactions.positive)
-    return fit(name, recipe(catalogue, settings, is_dated(log)), log, progress)
+    return fit(name, recipe(catalogue, settings, log.is_dated), log, progress)
 
 
 def save(scorer: Scorer, folder: Path) -> None:
