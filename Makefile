@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# These run in a process of their own, since torch crashes beside LightGBM on macOS.
+WITH_TORCH := tests/eper/model
 
 .PHONY: demo test
 
@@ -11,7 +13,8 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --ignore $(WITH_TORCH)
+	$(BIN)/pytest $(WITH_TORCH)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -21,5 +24,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev,eper]" torch==2.13.0
 	touch $@ .venv/installed

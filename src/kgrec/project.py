@@ -25,6 +25,7 @@ from kgrec.templates.rewriting import Rewriter
 from kgrec.templates.train_report import TrainReport
 from kgrec.workflows.artefacts import Artefacts, check_model_name
 from kgrec.workflows.engine import Engine, Options
+from kgrec.workflows.eper_api import EperApi
 from kgrec.workflows.graph_api import GraphApi
 from kgrec.workflows.people import Request
 
@@ -57,6 +58,8 @@ class Asking(TypedDict, total=False):
     match: MatchMode
     model: str | None
     explain: bool
+    explainer: str
+    """`template`, or `eper` for a sentence generated from reviews."""
     style: str
     tone: str
     rewrite: Rewriter | None
@@ -65,7 +68,7 @@ class Asking(TypedDict, total=False):
     paths: bool
 
 
-class Project(GraphApi):
+class Project(GraphApi, EperApi):
     """A folder that holds a catalogue's graph, its settings and its models.
 
     >>> project = Project("cars")

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kgrec.cli import ask, graph, inspect, measure, prepare, study
+from kgrec.cli import ask, eper, graph, inspect, measure, prepare, study
 from kgrec.errors import KgrecError
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ for command in (
     *graph.COMMANDS,
 ):
     app.command()(command)
+app.add_typer(eper.app, name="eper")
 app.add_typer(study.app, name="study")
 
 

@@ -58,6 +58,10 @@ Charts = Annotated[
 ChartFormat = Annotated[Literal["png", "svg"], typer.Option(help="The charts' file type.")]
 Length = Annotated[int | None, typer.Option("-n", help="The length of the list, 10 by default.")]
 Candidates = Annotated[Path | None, file_option("Rank only the items in its item_id column.")]
+Explainer = Annotated[
+    Literal["template", "eper"],
+    typer.Option(help="eper generates a sentence from reviews, after `kgrec eper train`."),
+]
 Style = Annotated[
     str,
     typer.Option(

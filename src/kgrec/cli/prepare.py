@@ -20,7 +20,9 @@ def demo(
     from kgrec.cli.output import Output
     from kgrec.demo.run import DEMO_QUESTIONS
 
-    typer.echo("This market is simulated: the makes are real, the listings and buyers are not.\n")
+    typer.echo(
+        "This market is simulated: the makes are real, the listings, buyers and reviews are not.\n"
+    )
     built = kgrec.build_demo(project, seed=seed)
     for heading, question in DEMO_QUESTIONS:
         typer.echo(f"== {heading}\n")
@@ -39,7 +41,9 @@ def build_kg(
     ] = None,
     facts: Annotated[Path | None, file_option("subject, predicate, object.")] = None,
     users: Annotated[Path | None, file_option("user_id, then any attributes.")] = None,
-    reviews: Annotated[Path | None, file_option("user_id, item_id, rating, text.")] = None,
+    reviews: Annotated[
+        Path | None, file_option("user_id, item_id, rating, then text, or sentence and feature.")
+    ] = None,
     rdf: Annotated[
         list[Path] | None,
         file_option("Items, users, interactions or wishes as RDF. Repeat for more."),

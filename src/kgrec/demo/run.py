@@ -4,6 +4,7 @@ from os import PathLike
 from typing import Any
 
 from kgrec.demo.market import simulate_market
+from kgrec.demo.reviews import simulate_reviews
 from kgrec.errors import KgrecError
 from kgrec.kg.folder import ProjectFolder
 from kgrec.project import Project
@@ -34,8 +35,12 @@ def build_demo(
         data.mkdir(exist_ok=True)
         for name, file in tables.items():
             getattr(market, name).write_csv(file)
+        simulate_reviews(market, seed).write_csv(data / "reviews.csv")
     project.build_kg(
-        items=tables["vehicles"], interactions=tables["interactions"], wishes=tables["wishes"]
+        items=tables["vehicles"],
+        interactions=tables["interactions"],
+        wishes=tables["wishes"],
+        reviews=data / "reviews.csv",
     )
     project.train()
     return project

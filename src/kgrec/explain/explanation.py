@@ -10,6 +10,7 @@ from kgrec.recsys.scorer import Signal
 
 Value = float | str | tuple[str, ...] | bool | None
 """A figure, a text, a category's labels, or membership of a class. None is unknown."""
+Fallback = Literal["unseen-user", "unseen-item", "no-feature", "degenerate", "graph", "rating"]
 
 
 @dataclass(frozen=True)
@@ -111,3 +112,5 @@ class Explanation:
     reasons: tuple[Reason, ...]
     voice: Voice
     paths: tuple[EvidencePath, ...] = ()
+    fallback: Fallback | None = None
+    """Why the template speaks, where EPER was asked to."""

@@ -176,6 +176,19 @@ class WordOfMouth(Reason):
 
 
 @dataclass(frozen=True)
+class Generated(Reason):
+    """What EPER expects the person's review to say. It has no macro: no tone may reword it."""
+
+    kind = "generated"
+    sentence: str
+    feature: str
+    feature_from: Literal["graph", "predictor"]
+    predicted_rating: float | None
+    """None where the training reviews aren't both good and bad."""
+    is_simulated: bool
+
+
+@dataclass(frozen=True)
 class Influence(Reason):
     """The person's items whose removal lowers this one most against its rivals, in that order."""
 

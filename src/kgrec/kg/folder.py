@@ -19,7 +19,7 @@ FORMAT = 1
 _UNFINISHED = ".unfinished-"
 _LOCK = ".kgrec.lock"
 # A reader may still be using the snapshot before the current one.
-_KEPT = {"snapshots": 2, "models": 4, "cache": 2}
+_KEPT = {"snapshots": 2, "models": 4, "cache": 2, "eper": 4}
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class State:
     snapshot: str
     model: str = "default"
     format: int = FORMAT
+    eper: str | None = None
+    """The EPER model last trained."""
 
 
 class ProjectFolder:

@@ -21,13 +21,13 @@ FUNCTION_WORDS = (
         been before being between bit both can can't could couple day days did didn't do does
         doesn't don't down each either else end enough even ever every everyone everything fact far
         few first get gets go got had half has have he here him how i i'd i'll i'm i've in it it's
-        itself just kind last least less like little lot lots made make makes many matter may me might
-        minutes month months more most much must need never new next no none not nothing now off old
-        on once one ones only other others out over own part past place plus point reason rest right same
-        second she should since some someone something sort still stuff such that's them then there
-        they they're thing things though three through time times top two type under until up us use
-        used way ways we week weeks well what where while who whole why will won't would year years
-        yes yet you"""
+        itself just kind last least less like little lot lots made make makes many matter may me
+        might minutes month months more most much must need never new next no none not nothing now
+        off old on once one ones only other others out over own part past place plus point reason
+        rest right same second she should since some someone something sort still stuff such that's
+        them then there they they're thing things though three through time times top two type under
+        until up us use used way ways we week weeks well what where while who whole why will won't
+        would year years yes yet you"""
     )
 )
 PRAISE = _words(

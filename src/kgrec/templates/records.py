@@ -84,6 +84,8 @@ def evidence(reason: Reason) -> list[Record]:
             return [{"words": list(words), "source": source}]
         case kinds.WordOfMouth(liked, raters):
             return [{"liked": liked, "raters": raters}]
+        case kinds.Generated():
+            return [dict(vars(reason))]
         case kinds.Influence(items):
             return [{"history_items": [each.item_id for each in items]}]
         case kinds.Counterfactual(n, _, items, preference):

@@ -101,7 +101,7 @@ class ShownExplanation(Explanation):
                 for at, (reason, text) in enumerate(zip(self.reasons, self.sentences, strict=True))
             ],
         }
-        return record | paths
+        return record | paths | ({"fallback": self.fallback} if self.fallback else {})
 
     def __repr__(self) -> str:
         return one_line(self.text)

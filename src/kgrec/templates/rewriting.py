@@ -3,7 +3,8 @@
 from collections.abc import Callable, Set
 
 from kgrec.errors import KgrecError
-from kgrec.explain.explanation import Explanation
+from kgrec.explain.explanation import Explanation, Reason
+from kgrec.explain.kinds import Generated
 from kgrec.templates.rewrite_guard import is_faithful
 from kgrec.templates.text import worded
 from kgrec.templates.tone import built_in_tone
@@ -17,7 +18,10 @@ def rewrites(
 ) -> tuple[str | None, ...]:
     """One for each reason, and one for the summary if there is one. None where it is discarded."""
 
-    def kept(original: str, is_downside: bool) -> str | None:
+    def kept(original: str, reason: Reason | None) -> str | None:
+        if isinstance(reason, Generated):
+            return None
+        is_downside = reason is not None and reason.is_downside
         answer: object = rewriter(original, tone)
         if not isinstance(answer, str):
             raise KgrecError(f"The rewriter returned {type(answer).__name__}. It must return text.")
@@ -26,5 +30,5 @@ def rewrites(
         return rewrite if is_kept else None
 
     originals = worded(explanation, built_in_tone("neutral"), 0)
-    downsides = [*(reason.is_downside for reason in explanation.reasons), False]
-    return tuple(kept(*pair) for pair in zip(originals, downsides, strict=True) if pair[0])
+    reasons = [*explanation.reasons, None]
+    return tuple(kept(*pair) for pair in zip(originals, reasons, strict=True) if pair[0])

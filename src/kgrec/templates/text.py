@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from kgrec.explain.explanation import Explanation
+from kgrec.explain.kinds import Generated
+from kgrec.templates.eper import generated_text
 from kgrec.templates.statement import Statement, loose_words
 from kgrec.templates.statements import statements, summary
 from kgrec.templates.tone import Tone
@@ -29,5 +31,10 @@ def worded(explanation: Explanation, tone: Tone, place: int) -> tuple[str, ...]:
             used[series] += 1
         return " ".join(sentences)
 
-    reasons = [text(statements(r, voice, tone.contractions)) for r in explanation.reasons]
+    reasons = [
+        generated_text(r)
+        if isinstance(r, Generated)
+        else text(statements(r, voice, tone.contractions))
+        for r in explanation.reasons
+    ]
     return (*reasons, text(summary(explanation)))

@@ -24,9 +24,11 @@ from kgrec.recsys.by_match import MatchScorer
 from kgrec.recsys.ranking import Ranker, Ranking
 from kgrec.recsys.scorer import Contributions, Scorer
 from kgrec.templates import notes
+from kgrec.templates.eper import fallback_notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
 from kgrec.templates.rewriting import Rewriter
 from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.eper import EperModels
 from kgrec.workflows.people import People
 from kgrec.workflows.toning import Toning
 
@@ -43,6 +45,7 @@ class Options:
     n: int = 10
     among: Mask | None = None
     explain: bool = True
+    explainer: str = "template"
     style: str = "default"
     tone: str = "neutral"
     rewrite: Rewriter | None = None
@@ -53,6 +56,8 @@ class Options:
         if not isinstance(self.n, Integral) or self.n < 1:
             raise KgrecError(f"Can't list {self.n!r} items. Ask for a whole number, 1 or more.")
         check_style(self.style)
+        if self.explainer not in ("template", "eper"):
+            raise KgrecError(f"There is no explainer {self.explainer!r}. Choose template or eper.")
         if not (self.rewrite is None or callable(self.rewrite)):
             raise KgrecError("rewrite takes a function from a text and a tone's name to a text.")
 
@@ -81,6 +86,10 @@ class Engine:
         return Explainer(self.snapshot, self._log, self._matcher, self._artefacts.rating_factors)
 
     @cached_property
+    def _eper(self) -> EperModels:
+        return EperModels(self._artefacts)
+
+    @cached_property
     def _why_not(self) -> WhyNotFinder:
         return WhyNotFinder(self._matcher, self.ranker, self.explainer.paths)
 
@@ -106,9 +115,8 @@ class Engine:
                     else None
                 )
                 ranked = self._ranked(person, items[at], ranking.scores, found, options)
-                yield Recommendations(
-                    person.user_id, ranked, self._list_notes(person, ranking, options)
-                )
+                said = (*self._list_notes(person, ranking, options), *fallback_notes(found or ()))
+                yield Recommendations(person.user_id, ranked, said)
 
     def explain(self, person: Person, items: Positions, options: Options) -> Recommendations:
         """The items in the order given, scored as `recommend` would score them."""
@@ -118,6 +126,7 @@ class Engine:
         )
         found = self._explained(person, items, parts, options, self.ranker)
         said = (*self._model_notes(person), *notes.explanation_notes(person, items))
+        said += fallback_notes(found)
         return Recommendations(
             person.user_id, self._ranked(person, items, scores, found, options), said
         )
@@ -156,7 +165,7 @@ class Engine:
             for place, id_ in enumerate(ids)
         )
         said = (notes.foreign_list(parts is not None), *notes.explanation_notes(person, items))
-        return Recommendations(person.user_id, ranked, said)
+        return Recommendations(person.user_id, ranked, said + fallback_notes(found))
 
     def why_not(self, person: Person, item: int, options: Options) -> Recommendations:
         ranking, alone = self.ranker.rank([person], options.n, options.among)[0], np.array([item])
@@ -217,6 +226,8 @@ class Engine:
                 )
                 for each, item in zip(found, items.tolist(), strict=True)
             ]
+        if options.explainer == "eper":
+            found = self._eper.explainer().retell(person.user_id, items.tolist(), found)
         return found
 
     def _ranked(

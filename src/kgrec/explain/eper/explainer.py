@@ -1,0 +1,89 @@
+"""Putting a generated sentence in place of an explanation's reasons, where it is safe to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from kgrec.explain import kinds
+from kgrec.explain.eper.client import Worker
+from kgrec.explain.eper.guard import Guard, spellings
+from kgrec.explain.explanation import Explanation, Fact, Reason
+from kgrec.kg.snapshot import Snapshot
+
+
+class EperExplainer:
+    def __init__(self, snapshot: Snapshot, worker: Worker) -> None:
+        """`worker` has the model loaded."""
+        self.worker = worker
+        self._ids, self._guard = snapshot.catalogue.items, Guard(snapshot.catalogue)
+        reviews = snapshot.reviews
+        self._mentions: dict[str, list[str]] = dict(
+            reviews.mentions.group_by("item").agg("feature").iter_rows()
+        )
+        training = reviews.sentences.filter(split="train")
+        self._is_simulated = bool(training["simulated"].any())
+        rating, positive = pl.col("rating"), pl.col("positive")
+        midway = (rating.filter(positive).min() + rating.filter(~positive).max()) / 2
+        self._liked_from: float | None = training.select(midway).item()
+
+    def retell(
+        self, user_id: str | None, items: Sequence[int], found: Sequence[Explanation]
+    ) -> list[Explanation]:
+        if user_id is None or not items:
+            return [replace(each, fallback="unseen-user") for each in found]
+        topics = [self._topic(item, each) for item, each in zip(items, found, strict=True)]
+        written = self.worker.run("write", user_id, topics)
+        return [
+            replace(each, fallback=answer)  # type: ignore[arg-type]
+            if isinstance(answer, str)
+            else self._retold(each, item, *answer)
+            for each, item, answer in zip(found, items, written, strict=True)
+        ]
+
+    def _topic(self, item: int, found: Explanation) -> tuple[str, list[str], list[str]]:
+        """The predictor chooses among the features that the graph's reasons name, if any."""
+        mentioned = self._mentions.get(self._ids[item], [])
+        allowed = set(mentioned) - _names(found, downsides=True)
+        from_graph = allowed & _names(found, downsides=False)
+        return self._ids[item], sorted(from_graph or allowed), mentioned
+
+    def _retold(
+        self, found: Explanation, item: int, feature: str, sentence: str, rating: float
+    ) -> Explanation:
+        likes = None if self._liked_from is None else rating >= self._liked_from
+        downsides = [fact.attribute for r in found.reasons if r.is_downside for fact in _facts(r)]
+        if objection := self._guard.objection(sentence, feature, item, likes, downsides):
+            return replace(found, fallback=objection)
+        generated = kinds.Generated(
+            sentence,
+            feature,
+            "graph" if feature in _names(found, downsides=False) else "predictor",
+            None if likes is None else rating,
+            self._is_simulated,
+        )
+        kept = [r for r in found.reasons if r.is_downside or isinstance(r, _ASKED_FOR)]
+        return replace(found, reasons=(generated, *kept))
+
+
+_ASKED_FOR = kinds.Counterfactual, kinds.Influence
+
+
+def _facts(reason: Reason) -> Iterator[Fact]:
+    match reason:
+        case kinds.Shortfall(match=match) | kinds.ClassMet(match=match):
+            yield from (match.fact, *match.basis)
+        case kinds.SimilarItem(shared=shared) | kinds.Peers(shared=shared):
+            yield from shared
+        case _ if fact := getattr(reason, "fact", None):
+            yield fact
+
+
+def _names(found: Explanation, downsides: bool) -> set[str]:
+    """What reviews might call the attributes and values that the reasons speak of."""
+    names = set()
+    for fact in (f for r in found.reasons if r.is_downside == downsides for f in _facts(r)):
+        names |= spellings(fact.attribute)
+        if isinstance(fact.value, tuple):
+            names.update(label.lower() for label in fact.value)
+    return names

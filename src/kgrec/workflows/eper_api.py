@@ -1,0 +1,51 @@
+"""The methods of `Project` that train and test the EPER text explainer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kgrec.drafts import draft_of, write_error
+from kgrec.templates.formats import csv_lines
+from kgrec.workflows.artefacts import Artefacts
+
+if TYPE_CHECKING:
+    from kgrec.templates.eper import EperEvaluation, EperTraining
+
+
+class EperApi(ABC):
+    @abstractmethod
+    def _open(self) -> tuple[Artefacts, Any]: ...
+
+    def train_eper(
+        self,
+        preset: str = "default",
+        *,
+        without: str | Iterable[str] = (),
+        epochs: int | None = None,
+        seed: int = 0,
+        device: str = "auto",
+    ) -> "EperTraining":
+        """Train on the reviews, or resume or reuse the same training, and use it from now on."""
+        from kgrec.workflows.eper import EperModels
+
+        parts = [without] if isinstance(without, str) else list(without)
+        return EperModels(self._open()[0]).train(preset, parts, epochs, seed, device)
+
+    def evaluate_eper(
+        self, out: str | PathLike[str] | None = None, *, device: str = "auto"
+    ) -> "EperEvaluation":
+        """Score the test reviews with the true feature and without it. `out` gets the texts."""
+        from kgrec.templates.eper import SETTINGS
+        from kgrec.workflows.eper import EperModels
+
+        result = EperModels(self._open()[0]).evaluate(device)
+        if out is not None:
+            lines = csv_lines([("user_id", "item_id", *SETTINGS), *result.texts])
+            try:
+                with draft_of(Path(out)) as draft:
+                    draft.write_text(lines, "utf-8", newline="")
+            except OSError as error:
+                raise write_error(out, error) from None
+        return result
