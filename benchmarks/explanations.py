@@ -11,7 +11,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 from benchmarks import input_tables
@@ -112,7 +112,7 @@ def main(folder: Path, names: list[str]) -> None:
             shares = (f"{count / t.explanations:9.1%}" for count in (t.covered, t.personal))
             print(f"  {group:22}", *(f"{count:8,}" for count in counts), "".join(shares))
         by_item = {each.item_id: each for tally in tallies.values() for each in tally.false}
-        for falsehood in by_item.values():
+        for falsehood in islice(by_item.values(), 20):
             print("  False, such as", *falsehood, sep=" | ")
         everything += tallies.values()
     verified, bounded = (

@@ -22,8 +22,11 @@ from benchmarks.public_data import LASTFM, kept_project, read_rows
 from kgrec.evaluation.metrics import means
 
 TOP, REMOVED = 10, 3
-# The best of a grid, by NDCG@10 on a split of the training rows.
-ALS_SETTINGS = {"factors": 128, "regularization": 100.0, "alpha": 20.0}
+# Both, since the settings that rank best need not be those that explain best.
+ALS_SETTINGS = {
+    "tuned ALS": {"factors": 128, "regularization": 100.0, "alpha": 20.0},
+    "default ALS": {},
+}
 
 
 class Kgrec:
@@ -56,10 +59,10 @@ class Kgrec:
 
 
 class Als:
-    def __init__(self, items: list[str], histories: dict[str, list[str]]) -> None:
+    def __init__(self, settings: dict, items: list[str], histories: dict[str, list[str]]) -> None:
         self._items, self._histories = items, histories
         self._columns = {item: column for column, item in enumerate(items)}
-        self._model = AlternatingLeastSquares(**ALS_SETTINGS, num_threads=1, random_state=0)
+        self._model = AlternatingLeastSquares(**settings, num_threads=1, random_state=0)
         self._model.fit(self._matrix(list(histories.values())), show_progress=False)
 
     def _matrix(self, histories: list[list[str]]) -> csr_matrix:
@@ -86,7 +89,8 @@ def main(folder: Path, pairs: int) -> None:
     histories = defaultdict(list)
     for row in read_rows(LASTFM["interactions"]):
         histories[row["user_id"]].append(row["item_id"])
-    models = {"kgrec": Kgrec(folder, items, histories), "ALS": Als(items, histories)}
+    models = {"kgrec": Kgrec(folder, items, histories)}
+    models |= {name: Als(settings, items, histories) for name, settings in ALS_SETTINGS.items()}
     chance, drops = random.Random(0), defaultdict(list)
     for user in chance.sample([u for u, past in histories.items() if len(past) > REMOVED], pairs):
         place, by_lot = chance.randrange(TOP), chance.sample(histories[user], REMOVED)
@@ -97,7 +101,8 @@ def main(folder: Path, pairs: int) -> None:
     shares = {name: np.array(each) for name, each in drops.items()}
     named = shares["kgrec, named"]
     shares["kgrec named, less twice random"] = named - 2 * shares["kgrec, random"]
-    shares["kgrec named, less ALS named"] = named - shares["ALS, named"]
+    for name in ALS_SETTINGS:
+        shares[f"kgrec named, less {name}"] = named - shares[f"{name}, named"]
     print(f"Share of {pairs} pairs that leave the top {TOP}, with 95% bootstrap intervals")
     for name, share in means(shares, seed=0).items():
         print(f"  {name:32} {share.value:.3f} [{share.low:.3f}, {share.high:.3f}]")
@@ -114,4 +119,4 @@ def main(folder: Path, pairs: int) -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)
+        main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 400)

@@ -1,8 +1,10 @@
 """Input files as the checker's tables, by small mappings that use nothing of kgrec's."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from benchmarks.public_data import read_rows
@@ -57,6 +59,12 @@ SPELLINGS = {
 }  # fmt: skip
 
 
+@cache
+def fold(text: str) -> str:
+    """Listings are typed in freely, so case, accents and punctuation tell no labels apart."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
+
+
 def figure(text: str, suffix: str = "") -> float | None:
     found = re.fullmatch(rf"\s*([\d.]+){suffix}", text)
     return float(found[1]) if found else None
@@ -84,7 +92,7 @@ def vehicles(rows: dict[str, dict], units: dict[str, str], **rest) -> Tables:
     for name, (phrase, _, _) in CLASSES.items():
         values[name] = {item: membership(name, row) for item, row in rows.items()}
         columns[name] = Column((phrase, name.replace("-", " ")), is_class=True)
-    return Tables(titles, values, columns, **rest)
+    return Tables(titles, values, columns, fold=fold, **rest)
 
 
 def ratings(rows: list[tuple[str, str, str]]) -> dict[str, dict[str, Event]]:
@@ -175,4 +183,5 @@ def lastfm(files: dict[str, Path]) -> Tables:
         name = re.sub("([A-Z])", r"_\1", fact["predicate"]).lower()
         values[name][fact["subject"]] += (titles.get(fact["object"], fact["object"]),)
     log = [(row["user_id"], row["item_id"], "") for row in read_rows(files["interactions"])]
-    return Tables(titles, {name: dict(cells) for name, cells in values.items()}, log=ratings(log))
+    by_item = {name: dict(cells) for name, cells in values.items()}
+    return Tables(titles, by_item, log=ratings(log), fold=str.casefold)

@@ -58,7 +58,8 @@ def test_no_claim_is_false_in_any_style_or_tone(lists, inputs):
 
 def test_the_checker_knows_every_kind_of_reason():
     made = (each for each in vars(kinds).values() if isinstance(each, type) and each is not Reason)
-    assert {each.kind for each in made if issubclass(each, Reason)} == set(REASONS)
+    # A generated sentence is a model's guess at a review, which no table can bear out.
+    assert {each.kind for each in made if issubclass(each, Reason)} - {"generated"} == set(REASONS)
 
 
 def one_by_one(lists):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kgrec.evaluation.explanations.checker.case import Case, as_labels
 from kgrec.evaluation.explanations.checker.tables import Record, Wish
-from kgrec.evaluation.explanations.checker.wishes import meets, read_wanted
+from kgrec.evaluation.explanations.checker.wishes import readings
 
 STEPS = 10
 
@@ -45,8 +45,8 @@ def _counted(case: Case, fact: Record) -> list[str]:
     if isinstance(value, str | list):
         usual = Wish(name, labels=tuple(as_labels(value)))
     else:
-        usual = read_wanted(name, fact["usual"], case.tables)
-    return [past for past in case.past if meets(usual, past, case.tables)]
+        (usual,) = readings(name, fact["usual"], case.tables)
+    return case.past_meeting(usual)
 
 
 def necessity_and_sufficiency(case: Case, stays: Stays) -> dict[str, float]:

@@ -8,7 +8,7 @@ from kgrec.evaluation.explanations.checker.tables import Record, Wish
 from kgrec.evaluation.explanations.checker.wishes import (
     marked_words,
     meets,
-    read_wanted,
+    readings,
 )
 
 _LEAST_REVIEWS = 2
@@ -83,12 +83,15 @@ def keywords(script: Script, evidence: list[Record]) -> None:
 
 
 def _usual(script: Script, fact: Record) -> Wish:
-    return read_wanted(fact["attribute"], fact["usual"], script.case.tables)
+    return max(
+        readings(fact["attribute"], fact["usual"], script.case.tables),
+        key=lambda usual: len(script.case.past_meeting(usual)) == fact["history_count"],
+    )
 
 
 def _against_taste(script: Script, fact: Record, usual: Wish) -> bool:
     case = script.case
-    _support(script, fact, sum(bool(meets(usual, past, case.tables)) for past in case.past))
+    _support(script, fact, len(case.past_meeting(usual)))
     is_met = bool(meets(usual, case.item, case.tables))
     script.preference(usual, fact["usual"], is_needed=not is_met or usual.low < usual.high)
     return is_met

@@ -3,7 +3,7 @@
 from kgrec.evaluation.explanations.checker.case import require, require_equal
 from kgrec.evaluation.explanations.checker.script import Script
 from kgrec.evaluation.explanations.checker.tables import Record
-from kgrec.evaluation.explanations.checker.wishes import is_same, meets, read_wanted
+from kgrec.evaluation.explanations.checker.wishes import is_same, meets, readings
 
 _NEAR = 0.5
 
@@ -13,16 +13,17 @@ def row(script: Script, evidence: list[Record]) -> None:
     name, status, match = found["name"], found["status"], found["match"]
     case.require_value(case.item, name, found["value"], whole=True)
     require(found["unit"] == case.tables.column(name).unit, "the unit is wrong")
-    wanted = read_wanted(name, found["wanted"], case.tables)
     if found["source"] == "stated":
         stated = case.stated(name, found["wanted"])
         require(found["required"] in [w.required for w in stated], "wish and requirement are mixed")
         wanted = stated[0]
     else:
-        require(all(w.attribute != name for w in case.wishes), "a stated wish is called inferred")
-        require(
-            any(meets(wanted, past, case.tables) for past in case.past), "no past item shows it"
+        wanted = max(
+            readings(name, found["wanted"], case.tables),
+            key=lambda each: bool(meets(each, case.item, case.tables)) == (status == "met"),
         )
+        require(all(w.attribute != name for w in case.wishes), "a stated wish is called inferred")
+        require(case.past_meeting(wanted), "no past item shows it")
     is_met = meets(wanted, case.item, case.tables)
     if is_met is None:
         require(status == "unknown" and match is None, "it is not known")
@@ -59,9 +60,10 @@ def summary(script: Script, evidence: list[Record]) -> None:
 
 def _require_downsides(script: Script, reasons: list[Record]) -> None:
     case, tables = script.case, script.case.tables
-    shown = [read_wanted(r["name"], r["wanted"], tables) for r in case.why["attributes"]]
-    misses = (r["evidence"][0] for r in reasons if r["kind"] == "trade-off")
-    told = [read_wanted(m["attribute"], m["wanted"], tables) for m in misses if "wanted" in m]
+    shown = [w for r in case.why["attributes"] for w in readings(r["name"], r["wanted"], tables)]
+    trade_offs = (r["evidence"][0] for r in reasons if r["kind"] == "trade-off")
+    misses = (fact for fact in trade_offs if "wanted" in fact)
+    told = [w for m in misses for w in readings(m["attribute"], m["wanted"], tables)]
     for wish in case.wishes:
         require(any(is_same(each, wish) for each in shown), f"{wish.attribute} has no row")
         is_told = meets(wish, case.item, tables) or any(is_same(each, wish) for each in told)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kgrec.evaluation.explanations.checker.tables import Record, Tables, Wish, fold
-from kgrec.evaluation.explanations.checker.wishes import is_same, read_wanted
+from kgrec.evaluation.explanations.checker.tables import Record, Tables, Wish
+from kgrec.evaluation.explanations.checker.wishes import is_same, meets, readings
 
 _PERSONAL = {"wish", "rule", "taste", "content", "history", "peers", "item-based", "user-based"}
 _IN_FAVOUR = _PERSONAL | {"attribute", "keywords", "popularity", "audience", "word-of-mouth"}
@@ -80,10 +80,13 @@ class Case:
 
     def stated(self, attribute: str, wanted: str) -> list[Wish]:
         """The person's wishes that are worded so: one, or a wish and a requirement alike."""
-        read = read_wanted(attribute, wanted, self.tables)
-        found = [wish for wish in self.wishes if is_same(read, wish)]
+        read = readings(attribute, wanted, self.tables)
+        found = [wish for wish in self.wishes if any(is_same(each, wish) for each in read)]
         require(found, f"the person never asked for {attribute} {wanted}")
         return found
+
+    def past_meeting(self, wish: Wish) -> list[str]:
+        return [past for past in self.past if meets(wish, past, self.tables)]
 
     def classes_in(self, statement: str) -> list[Wish]:
         """The person's wishes for the class that the statement puts the item in."""
@@ -101,7 +104,7 @@ class Case:
         """A claim may name only some of an item's labels, unless it must be `whole`."""
         actual = self.tables.value(item, attribute)
         if isinstance(actual, tuple) and isinstance(claimed, str | list):
-            named, own = set(map(fold, as_labels(claimed))), set(map(fold, actual))
+            named, own = ({*map(self.tables.fold, each)} for each in (as_labels(claimed), actual))
             holds = named == own if whole else bool(named) and named <= own
         elif isinstance(actual, str) and isinstance(claimed, str):
             holds = claimed.split() == actual.split()

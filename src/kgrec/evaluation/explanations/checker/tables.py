@@ -1,23 +1,15 @@
 """The data that explanations are about, as plain Python values."""
 
 import math
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 Record = dict[str, Any]
 Cell = float | str | tuple[str, ...] | bool | None
 """A figure, a text, a category's labels, or membership of a class. None is unknown."""
-
-
-@cache
-def fold(label: str) -> str:
-    """A label without its case, accents and punctuation, which a build may tidy."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", label).casefold()) or label
 
 
 class Event(NamedTuple):
@@ -67,6 +59,8 @@ class Tables:
     reviews: Mapping[str, Sequence[str]] = field(default_factory=dict)
     sold: Collection[str] = frozenset()
     negations: Collection[str] = ("no", "not", "never", "without")
+    fold: Callable[[str], str] = str
+    """Gives one form to the spellings that stand for one label. By default all differ."""
 
     def value(self, item: str, attribute: str) -> Cell:
         return self.values.get(attribute, {}).get(item)
@@ -119,14 +113,14 @@ class Tables:
         for name, cells in self.values.items():
             for item, cell in cells.items():
                 for label in cell if isinstance(cell, tuple) else ():
-                    found[name].setdefault(fold(label), set()).add(item)
+                    found[name].setdefault(self.fold(label), set()).add(item)
         return found
 
     @cached_property
     def names(self) -> set[str]:
         """Every title and label, folded."""
         labels = (label for name in self.values for label in self.holders[name])
-        return {*labels, *map(fold, self.titles.values())}
+        return {*labels, *map(self.fold, self.titles.values())}
 
     def holders_of(self, attribute: str, label: str) -> set[str]:
-        return self.holders[attribute].get(fold(label), set())
+        return self.holders[attribute].get(self.fold(label), set())

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from kgrec.evaluation.explanations.checker.tables import Tables, Wish, fold
+from kgrec.evaluation.explanations.checker.tables import Tables, Wish
 
 FIGURE = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?")
 # A figure that was converted from another unit is shown to two decimals.
@@ -29,24 +29,30 @@ def marked_words(text: str, tables: Tables) -> set[tuple[str, bool]]:
     return found
 
 
-def read_wanted(attribute: str, text: str, tables: Tables) -> Wish:
+def readings(attribute: str, text: str, tables: Tables) -> list[Wish]:
+    """More than one where labels hold commas: "Paris, Texas" may be one place or two."""
     column = tables.column(attribute)
     if column.is_class:
-        return Wish(attribute)
+        return [Wish(attribute)]
     if text.startswith("“"):
-        return Wish(attribute, words=text[1:-1])
+        return [Wish(attribute, words=text[1:-1])]
     if tables.figures.get(attribute):
-        return _read_range(attribute, text.replace(column.unit, " ") if column.unit else text)
-    known = {*tables.holders[attribute], *map(fold, column.broader)}
-    excluded = text.startswith("not ") and fold(text) not in known
-    # A label may itself hold a comma or an "or", so the longest known one is taken each time.
-    parts, labels = re.split("(, | or )", text.removeprefix("not ") if excluded else text), []
-    while parts:
-        ends = range(len(parts), 0, -2)
-        end = next((end for end in ends if fold("".join(parts[:end])) in known), 1)
-        labels.append("".join(parts[:end]))
-        parts = parts[end + 1 :]
-    return Wish(attribute, labels=tuple(labels), excluded=excluded)
+        return [_read_range(attribute, text.replace(column.unit, " ") if column.unit else text)]
+
+    def is_known(label: str) -> bool:
+        return label in column.broader or bool(tables.holders_of(attribute, label))
+
+    def splits(parts: list[str]) -> list[tuple[str, ...]]:
+        ends = [end for end in range(len(parts), 0, -2) if is_known("".join(parts[:end]))]
+        return [
+            ("".join(parts[:end]), *rest)
+            for end in ends or [1]
+            for rest in (splits(parts[end + 1 :]) if end < len(parts) else [()])
+        ]
+
+    excluded = text.startswith("not ") and not is_known(text)
+    parts = re.split("(, | or )", text.removeprefix("not ") if excluded else text)
+    return [Wish(attribute, labels=labels, excluded=excluded) for labels in splits(parts)]
 
 
 def _read_range(attribute: str, text: str) -> Wish:
@@ -62,8 +68,7 @@ def _read_range(attribute: str, text: str) -> Wish:
 
 def is_same(read: Wish, stated: Wish) -> bool:
     def outline(wish: Wish) -> Wish:
-        labels = tuple(sorted(map(fold, wish.labels)))
-        return replace(wish, required=False, low=0, high=0, labels=labels, words=fold(wish.words))
+        return replace(wish, required=False, low=0, high=0, labels=tuple(sorted(wish.labels)))
 
     pairs = (read.low, stated.low), (read.high, stated.high)
     return outline(read) == outline(stated) and all(
@@ -87,7 +92,8 @@ def meets(wish: Wish, item: str, tables: Tables) -> bool | None:
 
 
 def _has_label(wish: Wish, labels: tuple[str, ...], tables: Tables) -> bool | None:
-    column, wanted = tables.column(wish.attribute), set(map(fold, wish.labels))
+    column, fold = tables.column(wish.attribute), tables.fold
+    wanted = set(map(fold, wish.labels))
     own = {fold(kind) for label in labels for kind in (label, *column.broader.get(label, ()))}
     if not wish.excluded:
         return bool(own & wanted)

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 from kgrec.evaluation.explanations.checker.case import require
 from kgrec.evaluation.explanations.checker.script import Script, Side
-from kgrec.evaluation.explanations.checker.tables import fold
 from kgrec.evaluation.explanations.checker.wishes import FIGURE, figures_in
 
 
@@ -104,7 +103,7 @@ def _sides_near(rest: str, figure: re.Match[str]) -> set[Side]:
 
 def _check_names(script: Script, rest: str) -> None:
     tables = script.case.tables
-    names = [name for name in _NAME.findall(rest) if fold(name) in tables.names]
+    names = [name for name in _NAME.findall(rest) if tables.fold(name) in tables.names]
     require(not names, f"the evidence has no name {' '.join(names)}")
     for word in re.findall(r"\w[\w@-]*", rest):
         is_user = word in tables.log and not word.isdigit() and word != script.case.user
