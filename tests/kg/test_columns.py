@@ -56,6 +56,8 @@ def test_an_ambiguous_decimal_mark_names_the_setting(build):
         ("fuel", "2018 Front-wheel Drive Gasoline Automatic Electric Blue", "petrol"),
         ("fuel", "Diesel, electric windows", "diesel"),
         ("fuel", "A hybrid: a plug-in hybrid, in fact", "plug-in hybrid"),
+        ("fuel", "2021 AWD Plug-In Electric/Gas Automatic", "plug-in hybrid"),
+        ("fuel", "FWD Gas/Electric CVT", "petrol hybrid"),
         ("fuel", "Not a diesel", None),
         ("fuel", "Cheaper than a diesel or a petrol", None),
         ("fuel", "Premium sound", None),
