@@ -28,6 +28,8 @@ class Carried:
     """Every row that was ever given a number, where the items have no id column."""
     digests: pl.DataFrame
     """`node`, and a `digest` of all that the graph says of that item."""
+    liked_from: float | None
+    """The threshold by which the log's ratings were judged."""
 
     def write(self, snapshot: Path) -> None:
         folder = snapshot / "input"
@@ -50,6 +52,7 @@ class Carried:
             "rules": self.source.rules,
             "prefixes": self.source.prefixes,
             "ontology": self.ontology,
+            "liked_from": self.liked_from,
         }
         (folder / "input.json").write_text(json.dumps(summary, default=sorted))
 
@@ -67,7 +70,26 @@ class Carried:
         source = LinkedSource(
             frames["ontology"], frames["rdf"], summary["rules"], summary["prefixes"], settings
         )
-        return cls(tables, source, summary["ontology"], frames.get("numbered"), frames["digests"])
+        return cls(
+            tables,
+            source,
+            summary["ontology"],
+            frames.get("numbered"),
+            frames["digests"],
+            summary.get("liked_from"),
+        )
+
+
+def judged_again(log: pl.DataFrame, was_liked_from: float, liked_from: float) -> pl.DataFrame:
+    """The log, with its ratings held against another threshold."""
+    was_enough, is_enough = (
+        pl.col("rating") >= pl.lit(lowest, pl.Float32) for lowest in (was_liked_from, liked_from)
+    )
+    # A rating that was high enough, and yet no like, came with an event such as dislike.
+    is_liked = is_enough & (pl.col("positive") | ~was_enough)
+    return log.with_columns(
+        positive=pl.when(is_enough.is_null()).then("positive").otherwise(is_liked)
+    )
 
 
 def earlier_people(snapshot: Snapshot) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -15,7 +15,7 @@ from kgrec.kg.build import Built, build_graph
 from kgrec.kg.carried import Carried
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.folder import ProjectFolder, State
-from kgrec.kg.ingest.columns import Reading
+from kgrec.kg.ingest.columns import Column, Columns, Reading
 from kgrec.kg.ingest.dataset import Dataset, Earlier
 from kgrec.kg.ingest.numbering import numbered
 from kgrec.kg.linked.aliases import class_aliases
@@ -23,6 +23,7 @@ from kgrec.kg.linked.source import LinkedSource
 from kgrec.kg.snapshot import Contents, Snapshot, write_snapshot
 from kgrec.kg.tables.reader import read_table
 from kgrec.kg.tables.table import Table
+from kgrec.kg.tables.tidying import NoRowsError
 from kgrec.match.expressions import WishParser, combine
 from kgrec.match.preferences import Choice, Preference
 from kgrec.progress import Progress
@@ -54,11 +55,17 @@ class Build:
         )
 
     def read_tables(self, inputs: Inputs, reading: Reading) -> dict[str, Table]:
+        tables = {}
         with self.progress.stage("Reading the input"):
-            return {
-                kind: read_table(source, kind, reading.problems, self.config.tables)
-                for kind, source in inputs.tables.items()
-            }
+            for kind, source in inputs.tables.items():
+                try:
+                    tables[kind] = read_table(source, kind, reading.problems, self.config.tables)
+                except NoRowsError:
+                    # A quiet day mustn't hold up the day's items.
+                    if not (reading.is_update and kind in ("interactions", "wishes")):
+                        raise
+                    reading.problems.notes.append(f"The {kind} have no rows, so none were added.")
+        return tables
 
     def draft(
         self,
@@ -79,7 +86,9 @@ class Build:
         numbers = numbered(tables["items"].cells) if roles and "id" not in roles else None
         if numbers is not None:
             tables = tables | {"items": replace(tables["items"], cells=numbers)}
-        carried = Carried(tables, source, dataset.ontology.name, numbers, built.digests)
+        logged = reading.understood.get("interactions", {}).values()
+        liked_from = next((c.liked_from for c in logged if c.role == "rating"), reading.liked_from)
+        carried = Carried(tables, source, dataset.ontology.name, numbers, built.digests, liked_from)
         return Draft(self, dataset, built, carried, reading, unresolved)
 
 
@@ -115,7 +124,9 @@ class Draft:
         # Read again, in case the user has edited the file since the build began.
         file = self.build.folder.settings_file
         config = read_config(file)
-        columns = (config.columns if self.reading.is_update else {}) | self.reading.understood
+        columns = self.reading.understood
+        if self.reading.is_update:
+            columns = _with_earlier(columns, config.columns)
         understood = Guesses.model_validate(
             {"ontology": self.dataset.ontology.name, "columns": columns}
         )
@@ -123,6 +134,20 @@ class Draft:
 
     def report(self) -> BuildReport:
         return _report(self.build.folder, self.dataset, self.built, self.reading, self.unresolved)
+
+
+def _with_earlier(today: Columns, earlier: Columns) -> Columns:
+    """A day without ratings, dates or mileages mustn't lose their scale, order or unit."""
+    merged = earlier | today
+    for section, entries in today.items():
+        roles = {column.role for column in entries.values()}
+        merged[section] = entries | {
+            name: column
+            for name, column in earlier.get(section, {}).items()
+            if (column.role in {"rating", "timestamp"} - roles)
+            or (column.role == "number" and entries.get(name) == Column(role="ignore"))
+        }
+    return merged
 
 
 def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> None:

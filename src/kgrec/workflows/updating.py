@@ -1,6 +1,7 @@
 """Changing a project: `build-kg` from scratch, and `update` on top of the current snapshot."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +9,14 @@ import polars as pl
 
 from kgrec.config import Config, read_config
 from kgrec.errors import KgrecError, NeedsConfirmationError
-from kgrec.kg.carried import Carried, earlier_people
+from kgrec.kg.carried import Carried, earlier_people, judged_again
 from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.ingest.columns import Column, Columns, Reading
 from kgrec.kg.ingest.dataset import Earlier
 from kgrec.kg.ingest.numbering import NUMBER, renumbered
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.table import Table
+from kgrec.ontology.names import fold
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.update_report import UpdateReport
@@ -74,7 +76,12 @@ def update_project(
         updated = draft.publish(config.files.model_dump(mode="json", exclude_defaults=True))
     contents = draft.built.contents
     advice = list(_advice(Artefacts(folder, updated, config, progress), state.model))
-    files = {draft.carried.tables[kind].name for kind in given.tables}
+    losses = (
+        *_lost_attributes(snapshot, updated),
+        *_lost_availability(config, draft.reading),
+        *_respelled_ids(snapshot, draft),
+    )
+    files = {table.name for kind, table in draft.carried.tables.items() if kind in given.tables}
     return UpdateReport(
         folder=folder.path,
         available=int(now.sum()),
@@ -84,7 +91,7 @@ def update_project(
         interactions_added=len(contents.interactions) - len(snapshot.interactions),
         users_added=len(contents.users) - len(snapshot.users),
         problems=tuple(found for found in draft.reading.problems.counts() if found.file in files),
-        notes=(*draft.reading.problems.notes, *_lost_attributes(snapshot, updated), *advice),
+        notes=(*draft.reading.problems.notes, *losses, *advice),
         should_retrain=bool(advice),
     )
 
@@ -94,8 +101,19 @@ def draft_on(snapshot: Snapshot, build: Build, given: Inputs) -> Draft:
     config = build.config
     carried = Carried.read(snapshot.folder, config.rdf)
     reading = Reading(_pinned(config), str(build.folder.settings_file), is_update=True)
-    entries = config.columns.get("interactions", {}).values()
-    reading.liked_from = next((c.liked_from for c in entries if c.role == "rating"), None)
+    edits = config.edits().columns
+    reading.kept_guesses = {
+        (section, name)
+        for section, columns in reading.edits.items()
+        for name in columns.keys() - edits.get(section, {}).keys()
+    }
+    entries = [
+        *edits.get("interactions", {}).values(),
+        *config.columns.get("interactions", {}).values(),
+    ]
+    reading.liked_from = next(
+        (c.liked_from for c in entries if c.liked_from is not None), carried.liked_from
+    )
     reading.dates = next((c.dates for c in entries if c.role == "timestamp"), None)
     source, unresolved = given.read_linked(config, build.progress)
     has_rdf, has_axioms = given.rdf or given.endpoint, given.ontology or given.rules
@@ -104,14 +122,25 @@ def draft_on(snapshot: Snapshot, build: Build, given: Inputs) -> Draft:
         data=(source if has_rdf else carried.source).data,
         prefixes={**carried.source.prefixes, **source.prefixes},
     )
-    tables = {**carried.tables, **build.read_tables(given, reading)}
+    names = {str(section): list(columns) for section, columns in config.columns.items()}
+    tables = dict(carried.tables) | {
+        kind: _with_earlier_names(table, names.get(kind, ()))
+        for kind, table in build.read_tables(given, reading).items()
+    }
     numbers = carried.numbered
     if numbers is not None:
-        tables["items"], numbers = _with_numbers(tables["items"], numbers, config, snapshot)
+        tables["items"], numbers = _with_numbers(
+            tables["items"], numbers, carried.tables["items"], config, snapshot
+        )
         reading.edits = {
             **reading.edits,
             "items": {**reading.edits.get("items", {}), NUMBER: Column(role="id")},
         }
+    log, wishes = earlier_people(snapshot)
+    # Ratings from reviews or RDF have a scale of their own.
+    has_one_scale = "reviews" not in tables and not len(source.data)
+    if has_one_scale and reading.liked_from is not None and carried.liked_from is not None:
+        log = judged_again(log, carried.liked_from, reading.liked_from)
     catalogue = snapshot.catalogue
     earlier = Earlier(
         pl.Series(list(catalogue.items)),
@@ -119,7 +148,8 @@ def draft_on(snapshot: Snapshot, build: Build, given: Inputs) -> Draft:
         pl.DataFrame(
             {"id": list(snapshot.users), "node": snapshot.user_nodes}, Earlier().users.schema
         ),
-        *earlier_people(snapshot),
+        log,
+        wishes,
         has_read_rdf=not has_rdf,
     )
     ontology = config.ontology or carried.ontology
@@ -145,8 +175,20 @@ def _pinned(config: Config) -> Columns:
     return pinned
 
 
+def _with_earlier_names(table: Table, earlier: Collection[str]) -> Table:
+    """`FUEL_TYPE` is yesterday's `Fuel type`. Signs count, since `Price £` is not `Price €`."""
+
+    def key(name: str) -> str:
+        return re.sub(r"[\s_-]", "", fold(name))
+
+    today = table.cells.columns
+    absent = {key(name): name for name in earlier if name not in today}
+    names = {c: absent.pop(key(c)) for c in today if c not in earlier and key(c) in absent}
+    return replace(table, cells=table.cells.rename(names))
+
+
 def _with_numbers(
-    table: Table, known: pl.DataFrame, config: Config, snapshot: Snapshot
+    table: Table, known: pl.DataFrame, last: Table, config: Config, snapshot: Snapshot
 ) -> tuple[Table, pl.DataFrame]:
     if NUMBER not in table.cells.columns:
         prices = {attribute.name for attribute in snapshot.catalogue.numbers if attribute.is_money}
@@ -155,7 +197,7 @@ def _with_numbers(
             for name, column in config.columns.get("items", {}).items()
             if column.attribute in prices or column.role in ("available", "sold", "ignore")
         ]
-        numbers = renumbered(table, known, config.update.key, changeable)
+        numbers = renumbered(table, known, config.update.key, changeable, last.cells.columns)
         table = replace(table, cells=table.cells.with_columns(numbers.alias(NUMBER)))
     gone = known.filter(~pl.col(NUMBER).is_in(table.cells[NUMBER].implode()))
     return table, pl.concat([table.cells, gone], how="diagonal")
@@ -170,6 +212,30 @@ def _lost_attributes(before: Snapshot, after: Snapshot) -> Iterator[str]:
 
     for name in sorted(given(before) - given(after)):
         yield f"No available item has a {name} any more, so none meets a wish about it."
+
+
+def _lost_availability(config: Config, reading: Reading) -> Iterator[str]:
+    def marking(columns: Columns) -> list[str]:
+        entries = (entry for section in columns.values() for entry in section.items())
+        return [name for name, column in entries if column.role in ("available", "sold")]
+
+    if not marking(reading.understood):
+        for name in marking(config.columns):
+            yield f"The items have no {name!r} column now, so all of them count as available."
+
+
+def _respelled_ids(before: Snapshot, draft: Draft) -> Iterator[str]:
+    old, new = set(before.catalogue.items), set(draft.dataset.ids)
+    gone = {id_.lstrip("0").lower(): id_ for id_ in sorted(old - new)}
+    pairs = [
+        (gone[key], id_) for id_ in sorted(new - old) if (key := id_.lstrip("0").lower()) in gone
+    ]
+    if pairs:
+        yield (
+            f"{len(pairs):,} new ids differ from missing ones only in leading zeros or letter "
+            f"case, such as {pairs[0][1]!r} and {pairs[0][0]!r}. They count as other items, "
+            "with no history. If a spreadsheet changed them, update again with the earlier ids."
+        )
 
 
 def _advice(artefacts: Artefacts, model: str) -> Iterator[str]:

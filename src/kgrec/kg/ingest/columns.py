@@ -1,6 +1,6 @@
 """What a column means: the entries of kgrec.toml that a build guesses and a user may edit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -62,6 +62,8 @@ class Reading:
     """That of the project's log, since one day's few ratings can't show their scale."""
     dates: DateOrder | None = None
     """That of the project's log, since one day's dates may not show it."""
+    kept_guesses: Collection[tuple[Section, str]] = ()
+    """The `edits` that an earlier build guessed. Unlike the user's, they give way to evidence."""
 
     def edit(self, section: Section, column: str) -> Column:
         return self.edits.get(section, {}).get(column, Column())

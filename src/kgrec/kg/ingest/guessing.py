@@ -21,6 +21,7 @@ _CODE_WORDS = {
     "id", "zip", "zipcode", "postcode", "postal", "plz", "cep", "pincode", "code", "phone", "isbn",
     "ean", "upc", "gtin", "sku", "ref",
 }  # fmt: skip
+_GROUPED_FIGURE = re.compile(r"(?<![\d,])\d{1,3}(,\d{3})+(?!,?\d)")
 _KINDS: tuple[AttributeKind, ...] = ("number", "category", "text")
 
 
@@ -50,6 +51,7 @@ def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading)
             continue
         attribute = recognised.get(cells) or ontology.attribute(column.attribute or "")
         attribute = attribute or _own_attribute(cells, column, ontology, taken)
+        _note_unread_figures(cells, attribute, ontology, reading)
         if column.role not in (None, attribute.kind):
             setting = f'role = "{attribute.kind}"'
             raise KgrecError(
@@ -70,7 +72,30 @@ def _settled(cells: Cells, reading: Reading) -> Column:
     is_row_number = cells.name.startswith("Unnamed: ") and all(map(str.isdigit, cells.sample))
     if not cells.sample or (is_row_number and not column.role):
         return column if column.role == "title" else Column(role="ignore")
+    is_guess = (cells.section, cells.name) in reading.kept_guesses
+    if (
+        is_guess
+        and column.separator
+        and not cells.rows["text"].str.contains_any([column.separator]).any()
+    ):
+        return column.model_copy(update={"separator": _separator(cells) or column.separator})
     return column
+
+
+def _note_unread_figures(
+    cells: Cells, attribute: AttributeDefinition, ontology: Ontology, reading: Reading
+) -> None:
+    meant = ontology.attribute(name_key(cells.name))
+    if (
+        meant
+        and meant.kind == "number"
+        and not (attribute.curated or reading.edit(cells.section, cells.name).role)
+    ):
+        example = cells.sample[len(cells.sample) // 2][:40]
+        reading.problems.notes.append(
+            f"{cells.name!r} holds values such as {example!r}, so it is called "
+            f"{attribute.name}, and wishes about {meant.name} don't use it."
+        )
 
 
 def _own_attribute(
@@ -120,8 +145,9 @@ def _separator(cells: Cells) -> str | None:
         return None
     if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
         return ","
+    texts = [_GROUPED_FIGURE.sub("0", text) for text in cells.sample]
     for separator in "|;,":
-        lists = [text.split(separator) for text in cells.sample]
+        lists = [text.split(separator) for text in texts]
         pieces = [piece.strip() for parts in lists for piece in parts]
         if len(pieces) == len(lists) or sum(len(p.split()) for p in pieces) > 4 * len(pieces):
             continue
@@ -165,19 +191,23 @@ def _with_picks(plans: list[Plan], ontology: Ontology, reading: Reading) -> list
             f"{reading.settings_file}: {name!r} can't be picked out of text. "
             + suggest(name, findable)
         )
-    given = {plan.column.attribute for plan in plans}.union(*picks.values())
+    given = {plan.column.attribute for plan in plans}
+    for cells, names in picks.items():
+        if (cells.section, cells.name) in reading.kept_guesses:
+            picks[cells] = [name for name in names if name not in given]
+    given = given.union(*picks.values())
     texts = [plan.cells for plan in plans if plan.column.picks is None and _is_prose(plan)]
     for name, attribute in findable.items():
         if name not in given and texts:
             shares = {cells: mention_share(cells, attribute, ontology) for cells in texts}
             if shares[best := max(shares, key=shares.__getitem__)]:
                 picks[best].append(name)
-    return [
-        replace(
-            plan, column=plan.column.filled_from(Column(picks=tuple(picks[plan.cells]) or None))
-        )
-        for plan in plans
-    ]
+
+    def with_picks(plan: Plan) -> Plan:
+        picked = Column(picks=tuple(picks[plan.cells]))
+        return replace(plan, column=picked.filled_from(plan.column))
+
+    return [with_picks(p) if picks[p.cells] or p.column.picks else p for p in plans]
 
 
 def _is_prose(plan: Plan) -> bool:

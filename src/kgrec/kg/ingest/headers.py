@@ -12,7 +12,11 @@ _PER = frozenset(("per", "par", "pro", "por"))
 # What a JSON export calls the figure beside its unit: price.amount, mileage.value.
 _FILLERS = ("value", "amount", "name", "label")
 _TAX = re.compile(r"(?i),? (ttc|brutto|incl?\.? vat|inkl\.? mwst\.?)$")
-_THOUSANDS = re.compile(r"(?<![\d,.])(?:[x×]\s?1[,. ]?|['’])?000s?\b|(?<=[$€£₹])k\b|\bk(?=[$€£₹])")
+_THOUSANDS = re.compile(
+    r"(?<![\d,.])(?:[x×]\s?1[,. ]?|(?<=[ie]n )1[,. ]?|['’])?000s?\b"
+    r"|(?<=\()1[,. ]?000(?= ?(?:km|mi|[$€£]))"
+    r"|(?<=[$€£₹])[kK]\b|\b[kKT](?=[$€£₹]|EUR\b|km\b)|(?<=\()[kK](?= (?:km|mi))|\bTsd\b\.?"
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def _without_link(words: list[str]) -> str:
 
 
 def _without_multiple(name: str) -> tuple[str, int | None]:
-    if _THOUSANDS.search(name.partition("(")[2]):
+    if _THOUSANDS.search("(" + name.partition("(")[2]):
         return _THOUSANDS.sub("", name), 1000
     for word in name_words(name)[1:]:
         # Shorter ones, such as m and mil, could as well be units.

@@ -8,10 +8,12 @@ import polars as pl
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_ID_NAMES, ITEM_NAMES, Column, Reading
+from kgrec.kg.ingest.numbers import numeric_share
 from kgrec.kg.ingest.recognition import recognise
 from kgrec.kg.ingest.unit_columns import with_units
 from kgrec.kg.tables import limits
 from kgrec.kg.tables.table import Table
+from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key, name_words
 
@@ -24,6 +26,7 @@ _OTHERS_IDS = {
     "seller", "dealer", "vendor", "owner", "user", "author", "category", "brand", "shop", "store",
     "host",
 }  # fmt: skip
+_ANY_FIGURE = AttributeDefinition("", "", "", "number")
 _KEY_NAMES = ("ref", "reference", "referenz", "referencia", "vin")
 _FACT_NAMES = {
     "subject": ("subject", "head", "s", "source", "from", "entity", *ITEM_NAMES),
@@ -80,6 +83,11 @@ def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) 
 
 def _one_row_per_id(table: Table, column: str, reading: Reading) -> Table:
     ids = table.cells[column]
+    if len(rounded := table.filter(ids.str.contains(r"^\d[.,]\d{1,5}E\+\d\d$"))):
+        raise KgrecError(
+            f"{table.name}, line {rounded.lines[0]}: a spreadsheet has rounded the id to "
+            f"{rounded.cells[column][0]}. Format the column {column!r} as text, and export again."
+        )
     last = ids.is_last_distinct()
     if not last.all():
         earlier = table.filter(~last)
@@ -105,6 +113,7 @@ def guess_title(sources: Sequence[Cells], ontology: Ontology, reading: Reading) 
         is_free = cells not in recognised and not (edit.role or edit.attribute)
         has_words = all(any(map(str.isalpha, text)) for text in cells.sample[::10])
         is_free &= 2 * sum("," in text or "|" in text for text in cells.sample) < len(cells.sample)
+        is_free &= numeric_share(cells, _ANY_FIGURE, ontology.units) < 0.8
         if is_free and has_words and cells.distinct_share > 0.6 and 1.5 <= cells.mean_words <= 12:
             reading.record("items", cells.name, edit.filled_from(Column(role="title")))
             return

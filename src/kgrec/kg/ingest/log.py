@@ -130,11 +130,11 @@ def _times(table: Table, reading: Reading) -> pl.Series:
         texts = (texts + " " + table.cells[clock]).fill_null(texts)
     cells = Cells.of(table, "interactions", name, texts, pl.int_range(len(table), eager=True))
     cells.report_placeholders(reading)
-    if not len(cells.rows):
-        return undated
     edit = reading.edit("interactions", name)
     order = edit.dates or shown_order(cells.rows["text"]) or reading.dates
     reading.record("interactions", name, edit.filled_from(Column(role="timestamp", dates=order)))
+    if not len(cells.rows):
+        return undated
     remedy = reading.remedy("interactions", name, "SETTING")
     seconds = read_times(cells.rows["text"], order, f"{table.name}, column {name!r}", remedy)
     cells.report(reading, cells.rows.filter(seconds.is_null()), "not a date, so taken as undated")

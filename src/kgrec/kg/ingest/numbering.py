@@ -17,7 +17,11 @@ def numbered(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def renumbered(
-    table: Table, known: pl.DataFrame, key: Sequence[str], changeable: Collection[str]
+    table: Table,
+    known: pl.DataFrame,
+    key: Sequence[str],
+    changeable: Collection[str],
+    last_columns: Sequence[str],
 ) -> pl.Series:
     """Each row's earlier number, or a new one. `known` has every row ever numbered, newest first.
 
@@ -32,8 +36,17 @@ def renumbered(
                 f"earlier items. {suggest(column, shared)}"
             )
     steady = [column for column in shared if column not in changeable]
+    lost = [c for c in last_columns if c not in (*shared, *changeable, NUMBER)]
+    if lost and len(lost) >= len(steady) and not key:
+        raise KgrecError(
+            f"{table.name} has no ids, and lacks the columns {', '.join(map(repr, lost))}, so its "
+            "rows can't be matched with the earlier items. Give the columns their earlier names, "
+            "or name one that tells items apart: in kgrec.toml, under [update], set "
+            'key = ["COLUMN"].'
+        )
     passes = [(list(key), False)] if key else []
-    passes += [(shared, False)] + ([(steady, True)] if len(steady) > 1 and not key else [])
+    # Rows that look alike may have differed in a column that is gone.
+    passes += [(shared, bool(lost))] + ([(steady, True)] if len(steady) > 1 and not key else [])
     numbers = pl.repeat(None, len(table), dtype=pl.String, eager=True)
     for columns, needs_unique in passes if shared else ():
         today = table.cells.with_row_index("row").filter(numbers.is_null())

@@ -1,7 +1,9 @@
 """Reading a column of figures into one unit."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from statistics import median
 
 import polars as pl
@@ -10,7 +12,7 @@ from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.decimal_marks import decimal_mark
 from kgrec.kg.ingest.mentions import mentioned_year
-from kgrec.kg.tables.quantities import DecimalMark, Quantity, parse_quantity, tidy
+from kgrec.kg.tables.quantities import LOCAL_CURRENCIES, DecimalMark, Quantity, parse_quantity, tidy
 from kgrec.kg.tables.table import map_distinct
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.names import name_key
@@ -18,6 +20,10 @@ from kgrec.ontology.units import Unit, Units
 
 # No real figure is as large, and squares of larger ones overflow 32-bit floats.
 _ABSURD = 1e18
+# What a spreadsheet makes of 03/2018: Mar-18, Mrz 18 or mars-18.
+_MONTH_AND_YEAR = re.compile(
+    r"(?i)(?:ja|en|f[eé]|m[aär]|a[pvbugo]|ju|se|o[ck]|no|d[eéi])[^\W\d_]{1,3}\.?[- ]([0-9]{2})"
+)
 _UNIT_SIGNS = str.maketrans("", "", "/²³°")
 
 
@@ -25,12 +31,19 @@ def quantity_of(text: str, attribute: AttributeDefinition, units: Units) -> Quan
     """The figure in a cell, unless it measures something other than the attribute."""
     if attribute.is_year and (year := mentioned_year(text)):
         return Quantity(year, year, "")
+    if attribute.is_year and (short := _MONTH_AND_YEAR.fullmatch(text)):
+        next_year = date.today().year + 1
+        year = next_year - (next_year - int(short[1])) % 100
+        return Quantity(year, year, "")
     quantity = parse_quantity(text)
     if quantity is None or not quantity.unit:
         return quantity
     unit = units.find(quantity.unit, attribute.dimension)
     if unit and (unit.dimension == attribute.dimension or not attribute.curated):
         return quantity._replace(unit=unit.symbol)
+    may_be_money = attribute.dimension == "money" or not attribute.curated
+    if may_be_money and quantity.unit.rstrip(".") in LOCAL_CURRENCIES:
+        return quantity._replace(unit=quantity.unit.rstrip("."))
     if name_key(quantity.unit) in attribute.keys:  # " 5 Seats"
         return quantity._replace(unit="")
     is_word = quantity.unit == "%" or quantity.unit.translate(_UNIT_SIGNS).isalpha()

@@ -15,7 +15,7 @@ from kgrec.kg.ingest.numbers import is_coarse, read_numbers, sampled_quantities
 from kgrec.kg.tables.dates import iso_dates, looks_like_date
 from kgrec.kg.tables.quantities import DecimalMark
 from kgrec.kg.tables.table import map_distinct
-from kgrec.ontology.attributes import AttributeDefinition
+from kgrec.ontology.attributes import AttributeDefinition, KnownValue
 from kgrec.ontology.domain import Ontology
 from kgrec.ontology.names import name_key
 from kgrec.ontology.units import Unit, Units
@@ -119,6 +119,9 @@ def _categories(
         if misleading and name_key(text) in misleading:
             return None
         value = attribute.known_value(text) if keep_unknown else None
+        if keep_unknown and not value and text.count("/") == 1:
+            pair = [known.label for known in map(attribute.known_value, text.split("/")) if known]
+            value = _joined_value(attribute, "/".join(pair)) if len(pair) == 2 else None
         # "6-speed automatic" is an automatic, but "Mini Moke" need not be a Mini.
         if not value and (not keep_unknown or attribute.found_in_text == "anywhere"):
             value = finder.find(text)
@@ -142,6 +145,11 @@ def _categories(
     return AttributeValues(attribute, None, _with_pairs_joined(rows, attribute))
 
 
+def _joined_value(attribute: AttributeDefinition, pair: str) -> KnownValue | None:
+    spellings = (pair, "/".join(reversed(pair.split("/"))))
+    return next(filter(None, map(attribute.known_value, spellings)), None)
+
+
 def _with_pairs_joined(rows: pl.DataFrame, attribute: AttributeDefinition) -> pl.DataFrame:
     """Two values that the ontology knows as one: petrol and electric make a petrol hybrid."""
     if not (attribute.values and rows["item"].is_duplicated().any()):
@@ -149,8 +157,8 @@ def _with_pairs_joined(rows: pl.DataFrame, attribute: AttributeDefinition) -> pl
     labels = {value.node: value.label for value in attribute.values}
 
     def joined_node(pair: str) -> str | None:
-        spellings = (pair, "/".join(reversed(pair.split("/"))))
-        return next((v.node for v in map(attribute.known_value, spellings) if v), None)
+        value = _joined_value(attribute, pair)
+        return value.node if value else None
 
     pairs = (
         rows.group_by("item")

@@ -16,9 +16,17 @@ MULTIPLES = {
 }
 # A lone m is metres, and "mil" multiplies only before a unit, as in "45 mil km".
 _MULTIPLE = "(?ai:{}|mil(?=[ ].))|(?<=[0-9])M".format("|".join(sorted({*MULTIPLES} - {"m", "mil"})))
+# Currencies that no ontology need define, since nothing converts to them.
+LOCAL_CURRENCIES = {
+    *map(chr, range(0x20A0, 0x20C0)),  # Unicode's currency signs, such as ₦ and ₱
+    "฿", "R", "RM", "Rp", "KSh", "Ksh", "TL", "Kč", "Ft", "lei", "лв", "руб", "грн", "DH",
+    "CZK", "HUF", "RON", "TRY", "RUB", "UAH", "ILS", "SAR", "QAR", "EGP", "MAD", "NGN", "KES",
+    "MYR", "IDR", "PHP", "THB", "VND", "KRW", "SGD", "HKD", "ARS", "CLP", "COP",
+}  # fmt: skip
 _QUANTITY = re.compile(
     r"""(?P<sign>[-+−])?\s*
-    (?P<before>[^\W\d_]{0,3}\ ?[$€£¥₹₨]|[A-Z]{3}(?=\s)|(?:Rs|RS|kr|SFr)\.?)?\s*(?P<late_sign>[-−])?
+    (?P<before>[^\W\d_]{0,3}\ ?[$£¥฿\u20a0-\u20bf]|[A-Z]{3}(?=\s)|(?:Rs|RS|kr|SFr)\.?
+        |(?:RM?|Rp\.?|K[Ss]h)(?=\ [0-9]|[0-9]{1,3}[ ,.][0-9]{3}))?\s*(?P<late_sign>[-−])?
     (?P<digits>[0-9](?:[0-9.,'’ ]*[0-9])?|[.,][0-9]+)
     (?P<exponent>[eE][-+]?[0-9]{1,3}(?![0-9]))?
     (?:(?:[.,][-–]*|/-)(?=\s|$))?\s*

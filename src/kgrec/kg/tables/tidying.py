@@ -15,6 +15,10 @@ _TOTAL = (
 _PADDING = " \0\t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
+class NoRowsError(KgrecError):
+    pass
+
+
 def tidied(table: Table, problems: Problems) -> Table:
     """With trimmed cells, and without blank rows, total rows and repeated headers."""
     if table.cells.width:
@@ -24,7 +28,7 @@ def tidied(table: Table, problems: Problems) -> Table:
             table.cells.replace_column(place, _trimmed(column))
         table = _without_summaries(table, problems)
     if not (table.cells.width and len(table)):
-        raise KgrecError(f"{table.name} has no rows of data under a header. Add at least one.")
+        raise NoRowsError(f"{table.name} has no rows of data under a header. Add at least one.")
     return table
 
 
@@ -40,6 +44,8 @@ def _check_lengths(table: Table) -> None:
 
 def _trimmed(column: pl.Series) -> pl.Series:
     trimmed = column.str.strip_chars(_PADDING)
+    if trimmed.str.starts_with('="').any():  # how exports keep the zeros of 007 from Excel
+        trimmed = trimmed.str.replace(r'^="([\w .-]*)"$', "${1}")
     return trimmed.set(blank, None) if (blank := trimmed == "").any() else trimmed
 
 
