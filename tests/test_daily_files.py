@@ -145,3 +145,22 @@ def test_a_price_that_cannot_be_read_is_noted(build):
 def test_rounded_ids_are_refused(build):
     with pytest.raises(KgrecError, match="line 2: a spreadsheet has rounded the id"):
         build(items="id,price\n1.23457E+15,5\n1.23457E+15,6\n")
+
+
+def test_a_file_with_no_wish_columns_clears_no_wishes(build):
+    project = build(items=CARS, wishes="user,price_max\nu,9000\n")
+    with pytest.raises(KgrecError, match="holds no wishes"):
+        update(project, wishes="user,email\nu,u@example.org\n")
+
+
+def test_rows_without_ids_match_when_saved_in_another_country(build):
+    project = build(items=UNNUMBERED.replace(",500,", ",50000,"))
+    rows = "Up;7.000,00 €;20;Petrol\nGolf;12.000 €;50.000;Petrol\n"
+    update(project, items="Title;Price;Km;Fuel\n" + rows)
+    assert available(project) == ["1", "3"]
+
+
+def test_r_is_a_currency_only_in_a_price(build):
+    project = build(items="id,title,price,rim\na,x,R 950,R 16\nb,y,R 1 200,R 17\n")
+    assert values(project, "price") == {"a": 950, "b": 1200}
+    assert values(project, "rim") == {"a": "R 16", "b": "R 17"}

@@ -64,9 +64,12 @@ def renumbered(
 
 def _signed(rows: pl.DataFrame, columns: list[str], keep: str, needs_unique: bool) -> pl.DataFrame:
     """Each row's content, and which copy of that content it is."""
-    # A spreadsheet that saves 19990 as 19990.0 or 19,990 has changed nothing.
+    # A spreadsheet that saves 19990 as 19990.0, $19,990 or 19.990 € has changed nothing.
     plain = (
-        pl.col(columns).str.to_lowercase().str.replace(r"\.0+$", "").str.replace_all(r"[\s,]", "")
+        pl.col(columns)
+        .str.to_lowercase()
+        .str.replace_all(r"[\s\p{Sc}]", "")
+        .str.replace_all(r"[.,]00?$|[.,'’]", "")
     )
     content = pl.concat_str(plain.fill_null(""), separator="\x1f")
     signed = rows.select(keep, content=content).filter(pl.col("content").str.contains("[^\x1f]"))

@@ -41,6 +41,8 @@ def quantity_of(text: str, attribute: AttributeDefinition, units: Units) -> Quan
     unit = units.find(quantity.unit, attribute.dimension)
     if unit and (unit.dimension == attribute.dimension or not attribute.curated):
         return quantity._replace(unit=unit.symbol)
+    if quantity.unit == "R" and attribute.dimension != "money":  # a tyre's R 16 is no rand
+        return None
     may_be_money = attribute.dimension == "money" or not attribute.curated
     if may_be_money and quantity.unit.rstrip(".") in LOCAL_CURRENCIES:
         return quantity._replace(unit=quantity.unit.rstrip("."))

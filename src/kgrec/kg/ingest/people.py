@@ -72,7 +72,11 @@ def read_wishes(
             for expression in _expressions(cell, name, column, attribute)
         ]
     reading.ignore_rest(table, "wishes")
-    if not rows and not (reading.is_update and table.cells.width > 1):
+    # Blank wishes clear a user's, but a file of names and addresses mustn't.
+    has_wish_column = any(
+        c.role in ("wish", "require") for c in reading.understood["wishes"].values()
+    )
+    if not rows and not (reading.is_update and has_wish_column):
         raise KgrecError(
             f"{table.name} holds no wishes. Beside {user}, give columns such as price_max and "
             "fuel, or a column named wish or require with expressions such as price<=20000."
