@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from kgrec.explain.eper.corpus import Review, in_split
+from kgrec.explain.eper.corpus import END, Review, in_split
 from kgrec.explain.eper.model import Model
 from kgrec.explain.eper.runtime import Runtime
 from kgrec.explain.eper.scoring import score
@@ -79,22 +79,22 @@ def simulated_clothing(rows=50_000):
 
 def speed(runtime):
     reviews = simulated_clothing()
-    # On a GPU, warming up includes capturing a graph for each shape of batch.
-    warm_up, steps, rounds = (150, 200, 5) if runtime.device.type == "cuda" else (3, 8, 1)
+    # On a GPU, the timed steps are run four times beforehand, which captures every shape's graph.
+    warm_ups, steps, rounds = ([200] * 4, 200, 5) if runtime.device.type == "cuda" else ([2], 6, 1)
     found = {}
     for each in (Runtime.on(runtime.device.type, tuned=False), runtime):
         trainer, name = Trainer(reviews, PRESETS["paper"], each), "tuned" if each.tuned else "plain"
-        epoch = trainer.steps()
-        list(islice(epoch, warm_up))
+        for warm_up in warm_ups:
+            list(islice(trainer.steps(), warm_up))
         with Stopwatch(each) as training:
-            list(islice(epoch, steps))
+            list(islice(trainer.steps(), steps))
         records = steps * trainer.settings.batch
         minutes = training.seconds / records * PAPER_RECORDS / 60
         print(f"{name} training of {records} records: {training}; {minutes:.2f} min an epoch")
 
         # The end mark is barred, so that both write the full length whatever they have learnt.
         model = Model(trainer.network, trainer.lexicon, each)
-        model.network.word_bias.data[model.lexicon.words.index("<eos>")] = -torch.inf
+        model.network.word_bias.data[END] = -torch.inf
         rows = trainer.training.take(slice(rounds * each.decoded_at_once))
         beliefs = model.predict(rows).features
         model.write(rows, beliefs)

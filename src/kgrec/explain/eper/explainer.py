@@ -1,6 +1,6 @@
 """Putting a generated sentence in place of an explanation's reasons, where it is safe to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -42,11 +42,11 @@ class EperExplainer:
         ]
 
     def _topic(self, item: int, found: Explanation) -> tuple[str, list[str], list[str]]:
-        """The predictor chooses among the features that the graph's reasons name, if any."""
+        """The features of the first reason that names any; failing that, all that are left."""
         mentioned = self._mentions.get(self._ids[item], [])
-        allowed = set(mentioned) - _names(found, downsides=True)
-        from_graph = allowed & _names(found, downsides=False)
-        return self._ids[item], sorted(from_graph or allowed), mentioned
+        allowed = set(mentioned) - _names(r for r in found.reasons if r.is_downside)
+        named = (allowed & _names([reason]) for reason in found.reasons)
+        return self._ids[item], sorted(next(filter(None, named), allowed)), mentioned
 
     def _retold(
         self, found: Explanation, item: int, feature: str, sentence: str, rating: float
@@ -58,7 +58,7 @@ class EperExplainer:
         generated = kinds.Generated(
             sentence,
             feature,
-            "graph" if feature in _names(found, downsides=False) else "predictor",
+            "graph" if feature in _names(found.reasons) else "predictor",
             None if likes is None else rating,
             self._is_simulated,
         )
@@ -79,10 +79,10 @@ def _facts(reason: Reason) -> Iterator[Fact]:
             yield fact
 
 
-def _names(found: Explanation, downsides: bool) -> set[str]:
+def _names(reasons: Iterable[Reason]) -> set[str]:
     """What reviews might call the attributes and values that the reasons speak of."""
     names = set()
-    for fact in (f for r in found.reasons if r.is_downside == downsides for f in _facts(r)):
+    for fact in (fact for reason in reasons for fact in _facts(reason)):
         names |= spellings(fact.attribute)
         if isinstance(fact.value, tuple):
             names.update(label.lower() for label in fact.value)

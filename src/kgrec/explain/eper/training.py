@@ -45,7 +45,7 @@ class Trainer:
         self.network.to(runtime.device)
         self._best = self._weights()
         # A tensor, so that a captured graph sees it change.
-        self._rate = torch.tensor(settings.rate, device=runtime.device)
+        self._rate = torch.tensor(settings.rate, device=runtime.device if runtime.tuned else None)
         self._optimiser = self._new_optimiser()
         self._launch = runtime.launcher(self._step)
 
@@ -124,7 +124,7 @@ class Trainer:
             betas=(0.9, 0.98),
             weight_decay=self.settings.weight_decay,
             fused=fused,
-            capturable=self.runtime.device.type == "cuda",
+            capturable=self.runtime.uses_graphs,
         )
 
     def _set_rate(self, done: float) -> None:

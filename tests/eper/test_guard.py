@@ -1,0 +1,80 @@
+import pytest
+
+from kgrec.explain.eper.guard import Guard
+from tests.support import snapshot_of
+
+
+@pytest.fixture(scope="module")
+def objection(cars):
+    catalogue = snapshot_of(cars).catalogue
+    guard = Guard(catalogue)
+
+    def to(car, sentence, likes=None, downsides=()):
+        attributes = [catalogue.attributes[name] for name in downsides]
+        item = catalogue.items.position(car)
+        return guard.objection(sentence, sentence.split()[1], item, likes, attributes)
+
+    return to
+
+
+@pytest.mark.parametrize(
+    ("sentence", "true_of", "false_of"),
+    [
+        ("the diesel engine pulls well", "galaxy", "golf"),
+        ("the diesel engine pulls well", "galaxy", "mystery"),
+        ("the saloon looks sharp", "tesla", "golf"),
+        ("a hybrid to drive daily", "kuga", "juke"),
+        ("it isn't a diesel at all", "golf", "galaxy"),
+        ("the ride with seven seats", "prius", "golf"),
+        ("the ride with 7 seats", "prius", "mystery"),
+        ("an eco friendly choice", "tesla", "galaxy"),
+        ("the mileage is low", "mirai", "galaxy"),
+        ("the mileage is not low", "galaxy", "mirai"),
+        ("the price is great", "juke", "mirai"),
+        ("the price is great", "juke", "mystery"),
+        ("the price is poor", "mirai", "juke"),
+        ("so cheap to buy", "juke", "tesla"),
+        ("the ride of a model 3", "tesla", "mirai"),
+        ("the ride of a barn find", "mystery", "golf"),
+    ],
+)
+def test_a_claim_passes_only_for_a_car_that_bears_it_out(objection, sentence, true_of, false_of):
+    assert objection(true_of, sentence) is None
+    assert objection(false_of, sentence) == "graph"
+
+
+def test_a_figure_that_cant_be_checked_is_refused(objection):
+    assert objection("golf", "the ride after 20 trips") == "graph"
+
+
+def test_a_trade_off_is_never_praised(objection):
+    assert objection("juke", "the price is great", downsides=["price"]) == "graph"
+    assert objection("juke", "the ride is great", downsides=["price"]) is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "praises"),
+    [
+        ("the ride is great", True),
+        ("the ride is not bad", True),
+        ("the ride is poor", False),
+        ("the ride isn't very good", False),
+    ],
+)
+def test_the_verdict_must_agree_with_the_predicted_rating(objection, sentence, praises):
+    assert objection("golf", sentence, likes=praises) is None
+    assert objection("golf", sentence, likes=not praises) == "rating"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "great ride",
+        "the ride is great for the",
+        "the ride is is great",
+        "the ride and the ride too",
+        "a ride to ride on one ride",
+    ],
+)
+def test_degenerate_sentences(objection, sentence):
+    assert objection("golf", sentence) == "degenerate"
