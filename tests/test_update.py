@@ -203,3 +203,16 @@ def test_an_update_says_which_part_of_a_file_it_read(build):
     rows = pl.read_csv(CARS.encode()).to_dicts()
     report = update(project, items=json.dumps({"items": rows, "dealers": [{"name": "A"}]}))
     assert any("only the list 'items' was read" in note for note in report.notes)
+
+
+def test_ratings_on_a_longer_scale_are_refused(build):
+    project = build(items=CARS, interactions=LOG)
+    with pytest.raises(KgrecError, match=r"line 3: the rating '8' is off .* ends at 5"):
+        update(project, interactions="user_id,item_id,rating\nu1,juke,4\nu1,kuga,8\n")
+    assert len(snapshot_of(project).interactions) == 5
+
+
+def test_ids_cannot_join_items_that_are_numbered_by_row(build):
+    project = build(items="make,price\nFord,9000\nKia,8000\n")
+    with pytest.raises(KgrecError, match="has ids in 'ID', but the project's items are numbered"):
+        update(project, items="ID,make,price\n2,Ford,9000\n1,Kia,8000\n")

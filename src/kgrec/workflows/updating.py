@@ -11,12 +11,12 @@ from kgrec.config import Config, read_config
 from kgrec.errors import KgrecError, NeedsConfirmationError
 from kgrec.kg.carried import Carried, earlier_people, judged_again
 from kgrec.kg.folder import ProjectFolder
-from kgrec.kg.ingest.columns import Column, Columns, Reading
+from kgrec.kg.ingest.columns import ITEM_ID_NAMES, Column, Columns, Reading
 from kgrec.kg.ingest.dataset import Earlier
 from kgrec.kg.ingest.numbering import NUMBER, renumbered
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.table import Table
-from kgrec.ontology.names import fold
+from kgrec.ontology.names import fold, name_key
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.update_report import UpdateReport
@@ -191,6 +191,7 @@ def _with_numbers(
     table: Table, known: pl.DataFrame, last: Table, config: Config, snapshot: Snapshot
 ) -> tuple[Table, pl.DataFrame]:
     if NUMBER not in table.cells.columns:
+        _check_no_ids(table, config)
         prices = {attribute.name for attribute in snapshot.catalogue.numbers if attribute.is_money}
         changeable = [
             name
@@ -201,6 +202,17 @@ def _with_numbers(
         table = replace(table, cells=table.cells.with_columns(numbers.alias(NUMBER)))
     gone = known.filter(~pl.col(NUMBER).is_in(table.cells[NUMBER].implode()))
     return table, pl.concat([table.cells, gone], how="diagonal")
+
+
+def _check_no_ids(table: Table, config: Config) -> None:
+    """A later log would use them, and be matched with the project's own numbers."""
+    id_names = set(map(name_key, ("id", *ITEM_ID_NAMES)))
+    for name in table.cells.columns:
+        if name_key(name) in id_names and name not in config.columns.get("items", {}):
+            raise KgrecError(
+                f"{table.name} has ids in {name!r}, but the project's items are numbered by row. "
+                "To use those ids, run build-kg with this file. Otherwise remove the column."
+            )
 
 
 def _lost_attributes(before: Snapshot, after: Snapshot) -> Iterator[str]:

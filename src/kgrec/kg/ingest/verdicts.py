@@ -78,7 +78,9 @@ def _ratings(table: Table, reading: Reading) -> tuple[pl.Series, float]:
             "numbers, or leave them out: " + reading.remedy("interactions", name, 'role = "ignore"')
         )
     liked_from = reading.edit("interactions", name).liked_from
-    liked_from = reading.liked_from if liked_from is None else liked_from
+    if liked_from is None and reading.liked_from is not None:
+        liked_from = reading.liked_from
+        _check_scale(cells, values, liked_from, reading)
     if liked_from is None:
         top = _top_of_scale(cells, values)
         if top is None:
@@ -90,6 +92,18 @@ def _ratings(table: Table, reading: Reading) -> tuple[pl.Series, float]:
     cells.report(reading, cells.rows.filter(values.is_null()), "not a rating, so taken as unrated")
     reading.record("interactions", name, Column(role="rating", liked_from=liked_from))
     return unrated.scatter(cells.rows["item"], values) if len(values) else unrated, liked_from
+
+
+def _check_scale(cells: Cells, values: pl.Series, liked_from: float, reading: Reading) -> None:
+    """On a longer scale, a poor rating would pass for a liking."""
+    top = round(liked_from / _LIKED_SHARE, 6)
+    if top in _SCALE_TOPS and (_top_of_scale(cells, values) or top) > top:
+        for _, text, line in cells.rows.filter(values > top).head(1).iter_rows():
+            raise KgrecError(
+                f"{cells.file}, line {line}: the rating {text!r} is off the project's scale, which "
+                f"ends at {top:g}. Convert the ratings, or give the lowest that counts as liking: "
+                + reading.remedy("interactions", cells.name, "liked_from = FIGURE")
+            )
 
 
 def _rating(text: str) -> float | None:
