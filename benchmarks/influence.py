@@ -55,7 +55,7 @@ class Kgrec:
         found = {r["kind"]: r["evidence"] for r in explained.explanation.to_dict()["reasons"]}
         if removed := found["counterfactual"][0]["without_items"]:
             self.counterfactuals.append((user, item, removed))
-        return found["influence"][0]["history_items"]
+        return found["influence"][0]["history_items"] if "influence" in found else []
 
 
 class Als:

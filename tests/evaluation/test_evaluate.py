@@ -112,3 +112,36 @@ def test_the_command_compares_models_and_plots(market, tmp_path):
 def test_a_time_split_needs_timestamps(small):
     with pytest.raises(KgrecError, match="needs timestamps"):
         small.evaluate(split="time")
+
+
+def test_items_sold_since_do_not_change_the_figures(build):
+    days = [("golf", 1), ("golf", 2), ("juke", 3), ("kuga", 4), ("golf", 5)]
+    rows = [f"u{day},{item},2024-01-0{day}" for item, day in days]
+    project = build(items=CARS, interactions="\n".join(["user_id,item_id,date", *rows]))
+    project.update(items=pl.read_csv(CARS.encode()).filter(pl.col("id") != "golf"))
+    result = project.evaluate("most-popular", split="time", k=1)
+    assert figure(result, "most-popular", "P@1") == 1
+    assert "no longer available (1 of 8)" in result.notes[0]
+    later = project.evaluate("most-popular", test=pl.DataFrame({"user": "u3", "item": ["golf"]}))
+    assert figure(later, "most-popular", "R@10") == 0
+    assert "1 of the 1 relevant rows are misses" in later.notes[0]
+
+
+def test_lists_of_one_name_are_told_apart(small):
+    test = pl.DataFrame({"user_id": ["u1"], "item_id": ["tesla"]})
+    result = small.evaluate(test=test, lists=[test, test.with_columns(item_id=pl.lit("kuga"))], k=1)
+    assert [figure(result, f"the lists frame ({n})", "P@1") for n in (1, 2)] == [1, 0]
+
+
+def test_a_log_with_no_like_claims_no_popularity(build):
+    project = build(items=CARS, interactions="user_id,item_id,rating\nu1,golf,3\nu2,juke,3\n")
+    assert "all score alike" in project.recommend("u1").notes[0]
+    with pytest.raises(KgrecError, match="count as a like"):
+        project.evaluate()
+
+
+def test_csv_leaves_its_notes_on_standard_error(small, tmp_path):
+    test = write(tmp_path / "test.csv", "user_id,item_id\nu1,tesla\n")
+    arguments = "--model", "biased-mf", "--test", test, "--format", "csv"
+    shown = run_cli("evaluate", *arguments, "--project", small.path, cwd=tmp_path)
+    assert "scores are popularity" in shown.stderr

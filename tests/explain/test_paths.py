@@ -39,3 +39,12 @@ def test_of_two_equal_links_the_newer_is_the_reason(build):
         snapshot.interactions.history(0), snapshot.catalogue.items.position("u"), 1
     )
     assert (path.past.item_id, path.recency) == ("new", 1)
+
+
+def test_one_date_makes_none_newer_and_namesakes_give_one_path(build):
+    items = ITEMS.replace("new,New", "new,Old")
+    log = "user_id,item_id,date\nme,old,2024-01-01\nme,new,2024-01-01\n"
+    project = build(items=items, facts=FACTS, interactions=log)
+    (path,) = project.explain("u", "me", paths=True, model="most-popular")[0].explanation.paths
+    paths = project.explain("it", "me", paths=True, model="most-popular")[0].explanation.paths
+    assert [each.recency for each in (path, *paths)] == [1, 1, 1]

@@ -146,3 +146,12 @@ def test_every_style_keeps_the_list_and_the_trade_offs(market, style):
 def test_a_mistyped_style(cars):
     with pytest.raises(KgrecError, match="Did you mean 'user-based'"):
         cars.recommend(style="userbased")
+
+
+def test_the_hybrid_says_nothing_twice(build):
+    items = "id,title,genre,description\n" + "".join(
+        f"{n},Film {n},{'Crime' if n < 3 else f'Other{n}'},A crime story\n" for n in range(10)
+    )
+    project = build(items=items, interactions="user_id,item_id\nme,0\n")
+    said = sentences(project, "1", "hybrid-peer")
+    assert " ".join(said).lower().count("crime") == 1

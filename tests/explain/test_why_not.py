@@ -1,8 +1,10 @@
 import json
 
+import polars as pl
 import pytest
 
 from kgrec.recsys.feature_scorer import FeatureScorer
+from kgrec.templates.formats import formatted
 from tests.support import CARS, ids, run_cli, write
 
 
@@ -86,5 +88,15 @@ def test_the_command(tmp_path):
         "why-not", "--item", "golf", "--wish", "seats>=7", "-n", 2, "--format", "json", cwd=tmp_path
     )
     text = json.loads(shown.stdout)["items"][0]["explanation"]["text"]
-    assert text.startswith("It was outscored: number 2,")
+    assert text.startswith("It was outscored by number 2,")
     assert "it has 5 seats, where you asked for at least 7" in text
+
+
+def test_a_table_keeps_the_cause_and_flags_what_is_gone(build):
+    project = build(items=CARS)
+    project.update(items=pl.read_csv(CARS.encode()).filter(pl.col("id") != "golf"))
+    assert "because it is no longer available" in formatted(project.why_not("golf"), "table")
+    (theirs,) = project.explain_lists(pl.DataFrame({"item_id": ["golf", "trabant"]}))
+    table = formatted(theirs, "table")
+    assert "It is no longer available." in table
+    assert "It is not in the catalogue" in table

@@ -6,6 +6,7 @@ import pytest
 
 from kgrec import KgrecError
 from kgrec.explain.explanation import Reason
+from kgrec.explain.kinds import Generated
 from kgrec.templates.tone import BUILT_IN, built_in_tone
 from tests.tones import samples
 from tests.tones.samples import REASONS, shown
@@ -34,7 +35,8 @@ def words(text):
 
 
 def test_the_samples_cover_every_kind():
-    assert {type(reason) for reason in REASONS} == set(Reason.__subclasses__())
+    toned = set(Reason.__subclasses__()) - {Generated}
+    assert {type(reason) for reason in REASONS} == toned
 
 
 @every_tone

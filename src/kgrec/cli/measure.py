@@ -10,6 +10,7 @@ import kgrec
 from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, Style, Tone, file_option
 from kgrec.errors import KgrecError
 from kgrec.templates.formats import csv_lines
+from kgrec.templates.plain import one_line
 
 if TYPE_CHECKING:
     from kgrec.evaluation.explanations.report import ExplanationEvaluation
@@ -91,6 +92,9 @@ def evaluate(
         save_split=save_split,
     )
     _show(result, format_)
+    if format_ == "csv":  # which has no room for notes
+        for note in result.notes:
+            typer.echo(f"Note: {one_line(note)}", err=True)
     if plot:
         result.save_importance_plot(plot)
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.evaluation.judge import Figures
+from kgrec.templates.phrases import counted
 from kgrec.templates.plain import one_line
 from kgrec.templates.table import text_table
 
@@ -63,7 +64,7 @@ class Evaluation:
                 ]
                 for metric in figures[0].estimates
             ]
-            heading = f"{segment}: {figures[0].users:,} users"
+            heading = f"{segment}: {counted(figures[0].users, 'user')}"
             lines += ["", *text_table([heading, *(each.system for each in figures)], rows)]
         lines += [""] * bool(self.notes) + [f"Note: {note}" for note in self.notes]
         return "\n".join(map(one_line, lines))

@@ -27,18 +27,27 @@ def split_log(log: Interactions, kind: SplitKind | None, share: float, seed: int
         raise KgrecError(f"There is no split {kind!r}. {suggest(str(kind), get_args(SplitKind))}")
     if not len(log):
         raise KgrecError("There is no log to evaluate on. Build the project with --interactions.")
+    if not log.positive.any():
+        raise KgrecError(
+            "No rating in the log is high enough to count as a like. Add some that are."
+        )
     kind = kind or ("time" if log.is_dated else "random")
-    if kind != "random" and not log.is_dated:
-        raise KgrecError(f"A split by {kind} needs timestamps, and the log has none. Use random.")
+    if kind == "time" and len(np.unique(log.times[~np.isnan(log.times)])) < 2:
+        raise KgrecError("A split by time needs timestamps that differ. Use random.")
+    if kind == "latest" and not log.is_dated:
+        raise KgrecError(
+            "A split by latest needs timestamps that put users' own rows in order. Use random."
+        )
+    percent = f"{share * 100:g}%"
     if kind == "time":
         cut = np.nanquantile(log.times, 1 - share, method="lower")
-        held, description = log.times > cut, f"the last {share:.0%} of the log by time"
+        held, description = log.times > cut, f"the last {percent} of the log by time"
     elif kind == "latest":
-        held, description = _latest(log, share), f"each user's latest {share:.0%}"
+        held, description = _latest(log, share), f"each user's latest {percent}"
     else:
         events = log.events()
         held = (np.random.default_rng(seed).random(events.max() + 1) < share)[events]
-        description = f"a random {share:.0%} of the log"
+        description = f"a random {percent} of the log"
     if not (log.positive[held].any() and log.positive[~held].any()):
         raise KgrecError(
             f"Testing on {description} leaves no positive row on one side. Try another split, or "

@@ -17,6 +17,7 @@ _NAMED = 3
 # The search tries the past items that seem most linked, and keeps the best of them for later steps.
 _TRIED, _TRIED_AGAIN = 40, 8
 _RIVALS = 20
+_ROUNDING = 1e-9
 
 
 class CounterfactualSearch:
@@ -28,6 +29,7 @@ class CounterfactualSearch:
         self._among[person.history.items] = False
         ranking = ranker.rank([person], n + _RIVALS, self._among)[0]
         self.listed = self._list(person)
+        self._stated = () if ranker.is_theirs else person.stated
         self._rivals = np.union1d(ranking.items, self.listed)
         self._scores_without: dict[frozenset[int], Floats] = {}
 
@@ -36,7 +38,7 @@ class CounterfactualSearch:
 
     @cached_property
     def _lists_without_preferences(self) -> list[Positions]:
-        stated = self._person.stated
+        stated = self._stated
         return [
             self._list(replace(self._person, stated=stated[:at] + stated[at + 1 :]))
             for at in range(len(stated))
@@ -73,22 +75,33 @@ class CounterfactualSearch:
             chosen.append(first)
         return chosen
 
+    def _helping(self, item: int, removals: list[int]) -> list[int]:
+        """As far as the removal that leaves the item's lead lowest. Later ones cut nothing."""
+        steps = [frozenset(removals[:count]) for count in range(len(removals) + 1)]
+        margins = self._margins(item, steps)
+        return removals[: int(np.argmax(margins <= margins.min() + _ROUNDING))]
+
     def reasons(self, item: int, linked: Positions) -> list[Reason]:
         if item not in self.listed:
             return []
         catalogue = self._person.catalogue
-        removals = self.most_influential(item, linked, _NAMED)
-        named = tuple(OtherItem.beside(catalogue, past, item) for past in removals)
-        influence: list[Reason] = [Influence(named)] if len(linked) > 1 else []
-        found = Counterfactual(self._n, MOST_REMOVED)
-        for preference, listed in zip(
-            self._person.stated, self._lists_without_preferences, strict=True
-        ):
+        # With no history left a person is ranked another way, so margins can't be compared.
+        removals = self.most_influential(item, linked, min(_NAMED, len(linked) - 1))
+        named = tuple(
+            OtherItem.beside(catalogue, past, item) for past in self._helping(item, removals)
+        )
+        influence: list[Reason] = [Influence(named)] if named else []
+        # Another recommender can't be asked about an empty history.
+        most = min(MOST_REMOVED, len(linked) - self._ranker.is_theirs)
+        if not (most or self._stated):
+            return []
+        found = Counterfactual(self._n, most, tried_preferences=bool(self._stated))
+        for preference, listed in zip(self._stated, self._lists_without_preferences, strict=True):
             if item not in listed:
                 return [*influence, replace(found, preference=preference)]
-        for count in range(1, min(MOST_REMOVED, len(linked)) + 1):
+        for count in range(1, most + 1):
             if count > len(removals):
-                removals = self.most_influential(item, linked, MOST_REMOVED)
+                removals = self.most_influential(item, linked, most)
             if item not in self._list(self.without(removals[:count])):
                 past = tuple(OtherItem.beside(catalogue, each, item) for each in removals[:count])
                 return [*influence, replace(found, past=past)]

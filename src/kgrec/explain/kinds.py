@@ -206,6 +206,7 @@ class Counterfactual(Reason):
     """How many of the person's items the search would take away."""
     past: tuple[OtherItem, ...] = ()
     preference: Preference | None = None
+    tried_preferences: bool = True
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ _OLDEST_WEIGHT = 0.5
 def recent_items(history: History) -> tuple[Positions, Floats]:
     """The positive items to link to, newest first, and each one's recency."""
     items, times = history.positives, history.times[history.positive]
-    if len(items) < 2 or np.isnan(times[-1]):  # with no dates, none is newer than another
+    # With no dates, or one for all, none is newer than another.
+    if len(items) < 2 or np.isnan(times[-1]) or times[0] == times[-1]:
         return items[::-1][: 10 * _RECENT_ITEMS], np.ones(min(len(items), 10 * _RECENT_ITEMS))
     return items[::-1][:_RECENT_ITEMS], np.linspace(1, 0, len(items))[:_RECENT_ITEMS]
 
@@ -140,5 +141,10 @@ class Paths:
             repeats = [
                 sum((p.past == c.past) + (p.shared == c.shared) for c in chosen) for p in ranked
             ]
-            chosen.append(ranked.pop(repeats.index(min(repeats))))
+            best = ranked[repeats.index(min(repeats))]
+            chosen.append(best)
+            # Past items with one title would give the same sentence.
+            ranked = [
+                p for p in ranked if (p.past.title, p.shared) != (best.past.title, best.shared)
+            ]
         return tuple(chosen)

@@ -46,12 +46,16 @@ class Ranker:
         interactions: Interactions,
         scorer: Callable[[], Scorer],
         most_twins: int,
-        heeds_wishes: bool = True,
+        *,
+        is_theirs: bool = False,
+        offers_sold: bool = False,
     ) -> None:
+        """`is_theirs`: the scorer is another recommender, to which no wish or limit is added."""
         self._matcher = matcher
         self._interactions = interactions
         self._load_scorer = scorer
-        self._heeds_wishes = heeds_wishes
+        self.is_theirs = is_theirs
+        self._on_offer = matcher.catalogue.on_offer | offers_sold
         self._most_twins = most_twins
         self.duplicates = NearDuplicates(matcher.catalogue)
         self._everything = np.arange(len(matcher.catalogue))
@@ -125,7 +129,7 @@ class Ranker:
     def _own_terms(self, person: Person, items: Positions) -> tuple[tuple[DriverName, ...], Floats]:
         """The part of the score that isn't the model's, as items x drivers."""
         has_history = bool(person.history.positive.any())
-        if not self._heeds_wishes:
+        if self.is_theirs:
             return (), np.zeros((len(items), 0))
         if person.wishes:
             weight = _WISH_WEIGHT * self.scorer.spread * len(person.wishes) if has_history else 1
@@ -138,10 +142,9 @@ class Ranker:
         return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
 
     def allowed(self, person: Person, among: Mask | None) -> Mask:
-        on_offer = self._matcher.catalogue.on_offer
-        allowed = on_offer.copy() if among is None else on_offer & among
+        allowed = self._on_offer.copy() if among is None else self._on_offer & among
         allowed[person.history.items] = False
-        for requirement in person.requirements if self._heeds_wishes else ():
+        for requirement in () if self.is_theirs else person.requirements:
             allowed &= self._matcher.met(requirement, self._everything)
         return allowed
 
@@ -154,7 +157,7 @@ class Ranker:
                 found[at].append(np.flatnonzero(mask))
                 continue
             searches.append((at, mask))
-            if person.wishes and self._heeds_wishes:
+            if person.wishes and not self.is_theirs:
                 best, tied = self._best_fitting(person, mask, n)
                 found[at].append(best)
                 searches += [(at, tied)] if tied.any() else []

@@ -17,6 +17,9 @@ Format = Literal["text", "table", "json", "csv"]
 
 _WIDTH = 96
 _INDENT = "    "
+_NOT_IN_A_TABLE = {
+    "unavailable", "unlisted", "why-not", "alternative", "influence", "counterfactual",
+}  # fmt: skip
 _CSV_COLUMNS = ("user_id", "item_id", "rank", "score", "title", "match", "explanation")
 # A sign before a plain word or number, as in the id -17, makes no spreadsheet run anything.
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each of those too.
@@ -42,16 +45,11 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
     for item in result:
         lines = [one_line(f"{item.rank or '-':>2}. {item.title}  (item {item.item_id})")]
         if item.explanation and with_tables:
+            said = zip(item.explanation.reasons, item.explanation.sentences, strict=True)
+            lines += _wrapped(" ".join(text for r, text in said if r.kind in _NOT_IN_A_TABLE))
             lines += [_INDENT + one_line(line) for line in item.explanation.table().split("\n")]
         elif item.explanation:
-            lines += textwrap.wrap(
-                one_line(item.explanation.text),
-                _WIDTH,
-                initial_indent=_INDENT,
-                subsequent_indent=_INDENT,
-                break_on_hyphens=False,
-                break_long_words=False,
-            )
+            lines += _wrapped(item.explanation.text)
         else:
             lines[0] += f"  score {item.score:.2f}"
         if item.explanation:
@@ -61,6 +59,17 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
         entries.append("\n".join(lines))
     explained = any(item.explanation for item in result)
     return "\n\n".join(filter(None, [*blocks, ("\n\n" if explained else "\n").join(entries)]))
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(
+        one_line(text),
+        _WIDTH,
+        initial_indent=_INDENT,
+        subsequent_indent=_INDENT,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
 
 
 def _as_csv(result: "Recommendations") -> str:

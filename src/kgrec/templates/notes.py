@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from kgrec.arrays import Positions
+from kgrec.explain.explanation import Explanation
+from kgrec.explain.kinds import Counterfactual
 from kgrec.explain.why_not import Relaxation
 from kgrec.match.person import Person
 from kgrec.recsys.ranking import Ranking
-from kgrec.templates.phrases import clause, listing, plural, preference_name
+from kgrec.templates.phrases import clause, counted, listing, plural, preference_name
 
 _MOST_RELAXATIONS = 5
 
 
 def list_notes(
-    person: Person, ranking: Ranking, n: int, limited: bool, has_log: bool
+    person: Person, ranking: Ranking, n: int, limited: bool, has_popularity: bool
 ) -> Iterator[str]:
     if not person.history.positive.any():
-        yield _cold_start(person, has_log)
+        yield _cold_start(person, has_popularity)
     if thinned := len(ranking.thinned):
         what = (
             f"{person.catalogue.noun} was"
@@ -40,11 +42,11 @@ def list_notes(
         )
 
 
-def _cold_start(person: Person, has_log: bool) -> str:
+def _cold_start(person: Person, has_popularity: bool) -> str:
     lack = "no well-rated item to go by" if len(person.history.items) else "no history to go by"
     if person.wishes:
         return f"With {lack}, the order is by match with the wishes."
-    if has_log:
+    if has_popularity:
         return f"With {lack} and no wishes, the most popular come first."
     return f"With {lack} and no wishes, all score alike. Add a wish to rank them."
 
@@ -61,6 +63,12 @@ def explanation_notes(person: Person, items: Positions) -> Iterator[str]:
             yield f"Item {person.catalogue.items[item]} {why}, so it would not be recommended."
 
 
+def counterfactual_notes(found: Sequence[Explanation], n: int) -> tuple[str, ...]:
+    if all(any(isinstance(r, Counterfactual) for r in each.reasons) for each in found):
+        return ()
+    return (f"A counterfactual needs an item in the top {n}, and a history or wish to change.",)
+
+
 def foreign_list(has_scores: bool) -> str:
     if has_scores:
         return "Scores and drivers are the other recommender's. Reasons only say how items fit."
@@ -70,6 +78,5 @@ def foreign_list(has_scores: bool) -> str:
 def relaxation_notes(relaxations: Sequence[Relaxation], noun: str) -> Iterator[str]:
     for each in relaxations[:_MOST_RELAXATIONS]:
         dropped = listing([f"“{preference_name(limit)}”" for limit in each.dropped])
-        count = f"{each.count:,} {noun if each.count == 1 else plural(noun)}"
         nearest = f" For the nearest, {clause(each.nearest)}." if each.nearest else ""
-        yield f"Without {dropped}, {count} could be listed.{nearest}"
+        yield f"Without {dropped}, {counted(each.count, noun)} could be listed.{nearest}"

@@ -9,6 +9,7 @@ from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import shown_value
 from kgrec.templates.pictures import BLUE, FAINT, INK
 from kgrec.templates.plain import one_line
+from kgrec.templates.statement import took
 
 _FILLS = ("#E8EAED", "#FFF4DB", "#DDF3EC", "#D9EAF5")
 
@@ -22,7 +23,7 @@ def path_graph(explanation: Explanation, title: str) -> "networkx.DiGraph[tuple[
     for path in explanation.paths:
         past, label = (1, path.past.item_id), path.shared.attribute.label
         graph.add_node(past, label=path.past.title)
-        graph.add_edge(person, past, label="liked" if explanation.voice.said_liked else "saw")
+        graph.add_edge(person, past, label=took(explanation.voice.said_liked))
         if path.is_direct:
             graph.add_edge(item, past, label=label)
             continue

@@ -88,7 +88,7 @@ def evidence(reason: Reason) -> list[Record]:
             return [dict(vars(reason))]
         case kinds.Influence(items):
             return [{"history_items": [each.item_id for each in items]}]
-        case kinds.Counterfactual(n, _, items, preference):
+        case kinds.Counterfactual(n, most_items, items, preference):
             dropped = preference and {
                 "attribute": preference.attribute.name,
                 "wanted": wanted(preference),
@@ -98,6 +98,7 @@ def evidence(reason: Reason) -> list[Record]:
                     "n": n,
                     "without_items": [each.item_id for each in items],
                     "without_preference": dropped,
+                    "most_items_tried": most_items,
                 }
             ]
         case kinds.WhyNot(cause, n, rank, rival, shortfall, drivers):

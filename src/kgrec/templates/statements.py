@@ -138,8 +138,10 @@ def _counterfactual(reason: kinds.Counterfactual) -> Statement:
     elif reason.past:
         cause = f"{_names(reason.past)} in your history"
     else:
-        tried = f"one wish or up to {reason.most_items} items of your history"
-        return _say("no_counterfactual", top=top, tried=tried)
+        tried = ["one stated preference"] if reason.tried_preferences else []
+        if reason.most_items:
+            tried.append(f"up to {phrases.counted(reason.most_items, 'item')} of your history")
+        return _say("no_counterfactual", top=top, tried=listing(tried, "or"))
     return _say("counterfactual", cause=cause, top=top)
 
 
@@ -160,6 +162,10 @@ def _why_not(reason: kinds.WhyNot) -> Statement:
     elif not reason.shortfall:
         cause = f"it ties with {rival}, which took the last place"
     else:
-        gains = listing([f"{d.name} ({d.contribution:.3g})" for d in reason.drivers])
-        cause = f"it was outscored: {rival}, is {reason.shortfall:.3g} ahead, and gains on {gains}"
+        # A driver such as "having no interactions yet" may be true of either item.
+        gains = listing([f"“{d.name}” ({d.contribution:.3g})" for d in reason.drivers])
+        cause = (
+            f"it was outscored by {rival}, which is {reason.shortfall:.3g} ahead. "
+            f"The gap comes mainly from {gains}"
+        )
     return _say("why_not", cause=cause)

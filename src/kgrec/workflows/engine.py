@@ -69,6 +69,7 @@ class Engine:
         match: MatchMode,
         scorer: Callable[[], Scorer],
         log: Interactions | None = None,
+        offers_sold: bool = False,
     ) -> None:
         """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
         self.snapshot = artefacts.snapshot
@@ -78,8 +79,10 @@ class Engine:
         self._log = self.snapshot.interactions if log is None else log
         self._matcher = matcher = Matcher(self._catalogue, match, artefacts.word_vectors)
         self.person = People(self.snapshot, self._log).person
-        load = scorer if self._log.positive.any() else lambda: MatchScorer(matcher)
-        self.ranker = Ranker(matcher, self._log, load, artefacts.config.lists.near_identical)
+        self._has_popularity = bool(self._log.positive.any())
+        load = scorer if self._has_popularity else lambda: MatchScorer(matcher)
+        most_twins = artefacts.config.lists.near_identical
+        self.ranker = Ranker(matcher, self._log, load, most_twins, offers_sold=offers_sold)
 
     @cached_property
     def explainer(self) -> Explainer:
@@ -127,6 +130,8 @@ class Engine:
         found = self._explained(person, items, parts, options, self.ranker)
         said = (*self._model_notes(person), *notes.explanation_notes(person, items))
         said += fallback_notes(found)
+        if options.counterfactuals:
+            said += notes.counterfactual_notes(found, options.n)
         return Recommendations(
             person.user_id, self._ranked(person, items, scores, found, options), said
         )
@@ -145,7 +150,7 @@ class Engine:
                 self._log,
                 lambda: FunctionScorer(self._catalogue, function),
                 0,
-                heeds_wishes=False,
+                is_theirs=True,
             )
             scores, parts = (
                 ranker.score([person], [items])[0],
@@ -165,6 +170,8 @@ class Engine:
             for place, id_ in enumerate(ids)
         )
         said = (notes.foreign_list(parts is not None), *notes.explanation_notes(person, items))
+        if options.counterfactuals:
+            said += notes.counterfactual_notes(found, options.n)
         return Recommendations(person.user_id, ranked, said + fallback_notes(found))
 
     def why_not(self, person: Person, item: int, options: Options) -> Recommendations:
@@ -263,7 +270,7 @@ class Engine:
         said = [
             *self._model_notes(person),
             *notes.list_notes(
-                person, ranking, options.n, options.among is not None, bool(len(self._log))
+                person, ranking, options.n, options.among is not None, self._has_popularity
             ),
         ]
         if person.requirements and not ranking.eligible:

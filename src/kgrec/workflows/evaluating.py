@@ -49,14 +49,16 @@ class Trial:
             check_model_name(name)
         judge = Judge(self.split, cutoffs, _MOST_USERS, seed)
         figures, importance = [], {}
-        notes: list[str] = []
+        notes = list(self._stock_notes())
         others = [self._read(source, judge, max(cutoffs), notes) for source in lists]
         for name in dict.fromkeys(names):
             engine = self._engine(name)
             figures += judge.score(name, self._lists(engine, name, judge.users, max(cutoffs)))
             importance[name] = engine.ranker.scorer.importance()
             notes += [f"{name}: {note}" for note in engine.ranker.scorer.notes]
-        figures += [each for name, ranked in others for each in judge.score(name, ranked)]
+        for number, (name, ranked) in enumerate(others, 1):
+            has_namesake = sum(name == other for other, _ in others) > 1
+            figures += judge.score(f"{name} ({number})" if has_namesake else name, ranked)
         if lists and not self.is_whole_log:
             notes.append(
                 "Lists are comparable only if they were made without the test rows. --save-split "
@@ -65,6 +67,20 @@ class Trial:
         sizes = len(self.split.train), len(self.split.test)
         return Evaluation(self.split.description, *sizes, tuple(figures), importance, tuple(notes))
 
+    def _stock_notes(self) -> Iterator[str]:
+        gone, test = ~self.artefacts.snapshot.catalogue.on_offer, self.split.test
+        if gone.any() and not self.is_whole_log:
+            yield (
+                f"The lists may hold items that are no longer available ({gone.sum():,} of "
+                f"{len(gone):,}), since the log dates from when they were."
+            )
+        elif missed := gone[test.items[test.positive]].sum():
+            yield (
+                f"No model lists an item that is no longer available, so {missed:,} of the "
+                f"{test.positive.sum():,} relevant rows are misses for each. Build the project "
+                "with the stock of the test's time."
+            )
+
     def _engine(self, name: str) -> Engine:
         artefacts, train = self.artefacts, self.split.train
         catalogue, config = artefacts.snapshot.catalogue, artefacts.config
@@ -72,7 +88,8 @@ class Trial:
             scorer = artefacts.model(name)
         else:
             scorer = models.train(name, catalogue, train, config.train, artefacts.progress)
-        return Engine(artefacts, "ontology", lambda: scorer, train)
+        # What is sold today was on offer when the log's held-out rows were made.
+        return Engine(artefacts, "ontology", lambda: scorer, train, not self.is_whole_log)
 
     def _lists(self, engine: Engine, name: str, users: Positions, length: int) -> Positions:
         known = engine.snapshot.users

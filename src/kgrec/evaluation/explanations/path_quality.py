@@ -53,7 +53,8 @@ class PathJudge:
     def _recency(self, user: str, linking: list[str]) -> dict[str, float]:
         events = self._tables.log[user].items()
         times = {item: e.time for item, e in events if e.positive and e.time is not None}
-        if not (dated := [times[item] for item in linking if item in times]):
+        dated = [times[item] for item in linking if item in times]
+        if not dated or len(set(times.values())) < 2:
             return {}
         places = smoothed_places(times.values())
         return {"LIR": fmean(places[time] for time in dated)}

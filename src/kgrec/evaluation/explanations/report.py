@@ -7,6 +7,7 @@ import polars as pl
 
 from kgrec.evaluation.explanations.checker.case import Tally
 from kgrec.evaluation.metrics import Estimate
+from kgrec.templates.phrases import counted
 from kgrec.templates.plain import one_line
 from kgrec.templates.table import text_table
 
@@ -59,7 +60,8 @@ class ExplanationEvaluation:
             for metric, (users, e) in self.estimates.items()
         ]
         lines = [
-            f"{self.tally.explanations:,} explanations for {self.users:,} users, in the style "
+            f"{counted(self.tally.explanations, 'explanation')} for "
+            f"{counted(self.users, 'user')}, in the style "
             f"{self.style} and the tone {self.tone}. In brackets are 95% bootstrap intervals.",
             "",
             *text_table(["Metric", "Users", "Mean"], rows),

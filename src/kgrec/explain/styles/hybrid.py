@@ -8,7 +8,7 @@ import numpy as np
 from kgrec.arrays import Positions
 from kgrec.explain.crowd import Crowd
 from kgrec.explain.explanation import Reason
-from kgrec.explain.kinds import Feature
+from kgrec.explain.kinds import Feature, SimilarItem
 from kgrec.explain.paths import Paths
 from kgrec.explain.styles.content import as_fact, chance_for, values_of
 from kgrec.explain.styles.keywords import KeywordFinder
@@ -76,7 +76,9 @@ class Hybrid:
             for item, link in zip(items.tolist(), similar, strict=True)
         ]
 
-    def _drawn(self, person: Person, item: int, form: Form, similar: Reason | None) -> list[Reason]:
+    def _drawn(
+        self, person: Person, item: int, form: Form, similar: SimilarItem | None
+    ) -> list[Reason]:
         """Sorting by an exponential over its weight draws without replacement, and lets a type
         that the item lacks give way to the next."""
         weights = np.array([each[form] for each in WEIGHTS.values()])
@@ -85,6 +87,8 @@ class Hybrid:
         for type_ in (list(WEIGHTS)[at] for at in order):
             if reason := similar if type_ == "similar item" else self._of_type(item, type_):
                 reasons.append(reason)
+            if similar and similar in reasons:
+                reasons = [each for each in reasons if not _repeats(each, similar)]
             if len(reasons) == _TYPES_DRAWN:
                 break
         return reasons
@@ -112,3 +116,9 @@ class Hybrid:
             default=None,
         )
         return Feature(as_fact(*best)) if best else None
+
+
+def _repeats(reason: Reason, similar: SimilarItem) -> bool:
+    return isinstance(reason, Feature) and any(
+        fact.attribute is reason.fact.attribute for fact in similar.shared
+    )

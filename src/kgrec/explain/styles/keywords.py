@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from kgrec.explain.kinds import Keywords
+from kgrec.explain.styles.content import values_of
 from kgrec.kg.catalogue import Catalogue
 from kgrec.ontology.denial import clauses
 from kgrec.ontology.names import words
@@ -67,7 +68,9 @@ class KeywordFinder:
     def find(self, item: int, about: Literal["plot", "feel"]) -> Keywords | None:
         """What it is about comes first from its description, and how it feels from its reviews."""
         sources: list[Literal["description", "reviews"]] = ["description", "reviews"]
-        in_title = set(words(self._catalogue.titles[item]))
+        # Its title and its values are no news.
+        values = (a.values[value] for a, value in values_of(self._catalogue, item))
+        known = set(words(" ".join([self._catalogue.titles[item], *values])))
         for source in sources if about == "plot" else reversed(sources):
             texts = self._description(item) if source == "description" else self._reviews(item)
             said = [self._said(text) for text in texts]
@@ -77,9 +80,7 @@ class KeywordFinder:
             fitting = [
                 w
                 for w in counts
-                if behind[w] >= least
-                and w not in in_title
-                and (w in _FEELINGS) == (about == "feel")
+                if behind[w] >= least and w not in known and (w in _FEELINGS) == (about == "feel")
             ]
             if fitting:
                 frequencies, documents = self._frequencies

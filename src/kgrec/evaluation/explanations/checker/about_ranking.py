@@ -6,8 +6,6 @@ from kgrec.evaluation.explanations.checker.script import Script
 from kgrec.evaluation.explanations.checker.tables import Record
 from kgrec.evaluation.explanations.checker.wishes import meets
 
-_MOST_REMOVED = 5
-
 
 def driver(script: Script, evidence: list[Record]) -> None:
     (found,) = evidence
@@ -47,8 +45,9 @@ def counterfactual(script: Script, evidence: list[Record]) -> None:
         script.wishes = script.case.stated(dropped["attribute"], dropped["wanted"])
         script.preference(script.wishes[0], dropped["wanted"], is_needed=True)
         script.attributes.append(dropped["attribute"])
-    elif not found["without_items"]:
-        script.figure(_MOST_REMOVED, side="under")
+    elif not found["without_items"] and (most := found["most_items_tried"]):
+        require(most <= len(script.case.past), "the history has fewer items than were tried")
+        script.figure(most, side="under")
 
 
 def why_not(script: Script, evidence: list[Record]) -> None:
