@@ -43,8 +43,9 @@ def test_a_claim_passes_only_for_a_car_that_bears_it_out(objection, sentence, tr
     assert objection(false_of, sentence) == "graph"
 
 
-def test_a_figure_that_cant_be_checked_is_refused(objection):
-    assert objection("golf", "the ride after 20 trips") == "graph"
+@pytest.mark.parametrize("sentence", ["the ride after 20 trips", "the ride is the best"])
+def test_a_figure_or_a_ranking_that_cant_be_checked_is_refused(objection, sentence):
+    assert objection("golf", sentence) == "graph"
 
 
 def test_a_trade_off_is_never_praised(objection):
@@ -73,7 +74,8 @@ def test_the_verdict_must_agree_with_the_predicted_rating(objection, sentence, p
         "the ride is great for the",
         "the ride is is great",
         "the ride and the ride too",
-        "a ride to ride on one ride",
+        "this ride is a great ride",
+        "the ride is a lot",
     ],
 )
 def test_degenerate_sentences(objection, sentence):

@@ -46,6 +46,7 @@ BLAME = _words(
     useless waste weak worse worst"""
 )
 OPINIONS = PRAISE | BLAME
+SUPERLATIVES = _words("best worst most least cheapest finest greatest lowest highest")
 
 WORD = r"\w+(?:'\w+)*"
 """A word of a review, with any apostrophes inside it."""

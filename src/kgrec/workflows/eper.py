@@ -68,7 +68,7 @@ class EperModels:
                 "column, or give more reviews and no such column."
             )
         with closing(Worker()) as worker, self._progress.stage("Writing the test rows' texts"):
-            worker.run("load", str(entry), device, False)
+            worker.run("load", str(entry), device)
             metrics, texts = zip(
                 *(worker.run("score", test, g) for g in (True, False)), strict=True
             )
@@ -83,8 +83,7 @@ class EperModels:
         entry = self._current()
         if not (self._opened and self._opened[0] == entry and self._opened[1].worker.is_alive):
             worker = Worker()
-            # One list is too little work for a GPU.
-            worker.run("load", str(entry), "cpu", True)
+            worker.run("load_for_readers", str(entry))
             self._opened = entry, EperExplainer(self._snapshot, worker)
         return self._opened[1]
 

@@ -16,7 +16,6 @@ from kgrec.explain.eper.settings import SENTENCE_WORDS
 _NEXT_WORDS = 4
 # How far a word's log probability may fall short of the likeliest word's.
 _PLAUSIBLE_GAP = 2.0
-_FLUENCY_WEIGHT = 0.04
 _FEATURE_WEIGHT = 0.05
 _USUAL_PAIRS = 10
 # Larger than any merit, so that a sentence breaks a rule only if all of them do.
@@ -54,6 +53,7 @@ def search(
     """
     _, context = network.encode(prompt)
     count, asked = len(beliefs), (prompt.users, prompt.items, prompt.features)
+    fluency, most_beams = network.settings.fluency, network.settings.beams
     rows = torch.arange(count, device=beliefs.device)[:, None]
     after = network.word_count - FIRST_FEATURE - beliefs.shape[1]
     beliefs = functional.pad(beliefs, (FIRST_FEATURE, after))
@@ -72,7 +72,9 @@ def search(
         if length:
             owes = must_name & (texts != prompt.features[:, None, None]).all(2)
             faults = owes.float() + (odds[..., END] < floor)
-            merit, beam = (_merit(tallies, odds[..., END], length) - _PENALTY * faults).max(1)
+            merit, beam = (
+                _merit(tallies, odds[..., END], length, fluency) - _PENALTY * faults
+            ).max(1)
             ended = functional.pad(texts[rows[:, 0], beam, 1:], (0, SENTENCE_WORDS - length))
             best = torch.where((merit > best_merit)[:, None], ended, best)
             best_merit = torch.maximum(merit, best_merit)
@@ -92,7 +94,7 @@ def search(
         rest = _FEATURE_WEIGHT * named - _PENALTY * (word_odds < floor[..., None])
         gains = torch.stack([word_odds, shared.view_as(words), rest], 3)
         tallies = (tallies[:, :, None] + gains).flatten(1, 2)
-        kept = _merit(tallies, 0.0, length + 1).topk(min(network.settings.beams, tallies.shape[1]))
+        kept = _merit(tallies, 0.0, length + 1, fluency).topk(min(most_beams, tallies.shape[1]))
         parents = kept.indices // _NEXT_WORDS
         tallies = tallies[rows, kept.indices]
         texts = torch.cat([texts[rows, parents], words.flatten(1)[rows, kept.indices, None]], 2)
@@ -100,10 +102,10 @@ def search(
     return best
 
 
-def _merit(tallies: Tensor, end_odds: Tensor | float, length: int) -> Tensor:
+def _merit(tallies: Tensor, end_odds: Tensor | float, length: int, fluency: float) -> Tensor:
     odds, shared, rest = tallies.unbind(-1)
     overlap = 2 * shared / (length - 1 + _USUAL_PAIRS)
-    return overlap + rest + _FLUENCY_WEIGHT * (odds + end_odds) / (length + 1)
+    return overlap + rest + fluency * (odds + end_odds) / (length + 1)
 
 
 def _next_scores(

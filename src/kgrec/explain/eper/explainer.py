@@ -11,6 +11,10 @@ from kgrec.explain.eper.guard import Guard, spellings
 from kgrec.explain.explanation import Explanation, Fact, Reason
 from kgrec.kg.snapshot import Snapshot
 
+# A feature that more of the items have, such as "movie", tells none from another.
+_GENERIC_SHARE = 0.5
+_ASKED_FOR = kinds.Counterfactual, kinds.Influence
+
 
 class EperExplainer:
     def __init__(self, snapshot: Snapshot, worker: Worker) -> None:
@@ -20,6 +24,10 @@ class EperExplainer:
         reviews = snapshot.reviews
         self._mentions: dict[str, list[str]] = dict(
             reviews.mentions.group_by("item").agg("feature").iter_rows()
+        )
+        counts = reviews.mentions["feature"].value_counts()
+        self._generic = set(
+            counts.filter(pl.col("count") > _GENERIC_SHARE * len(self._mentions))["feature"]
         )
         training = reviews.sentences.filter(split="train")
         self._is_simulated = bool(training["simulated"].any())
@@ -33,7 +41,7 @@ class EperExplainer:
         if user_id is None or not items:
             return [replace(each, fallback="unseen-user") for each in found]
         topics = [self._topic(item, each) for item, each in zip(items, found, strict=True)]
-        written = self.worker.run("write", user_id, topics)
+        written = self.worker.run("write", user_id, topics, self._liked_from)
         return [
             replace(each, fallback=answer)  # type: ignore[arg-type]
             if isinstance(answer, str)
@@ -42,11 +50,12 @@ class EperExplainer:
         ]
 
     def _topic(self, item: int, found: Explanation) -> tuple[str, list[str], list[str]]:
-        """The features of the first reason that names any; failing that, all that are left."""
+        """The features of the first reason that names any; failing that, the telling ones."""
         mentioned = self._mentions.get(self._ids[item], [])
         allowed = set(mentioned) - _names(r for r in found.reasons if r.is_downside)
         named = (allowed & _names([reason]) for reason in found.reasons)
-        return self._ids[item], sorted(next(filter(None, named), allowed)), mentioned
+        choices = next(filter(None, named), allowed - self._generic or allowed)
+        return self._ids[item], sorted(choices), sorted(allowed - self._generic | choices)
 
     def _retold(
         self, found: Explanation, item: int, feature: str, sentence: str, rating: float
@@ -64,9 +73,6 @@ class EperExplainer:
         )
         kept = [r for r in found.reasons if r.is_downside or isinstance(r, _ASKED_FOR)]
         return replace(found, reasons=(generated, *kept))
-
-
-_ASKED_FOR = kinds.Counterfactual, kinds.Influence
 
 
 def _facts(reason: Reason) -> Iterator[Fact]:

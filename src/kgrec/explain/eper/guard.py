@@ -90,6 +90,7 @@ class Guard:
     def _falsehoods(self, sentence: _Sentence, item: int) -> Iterator[bool]:
         catalogue = self._catalogue
         title = f" {_plain(catalogue.titles[item])} "
+        yield not english.SUPERLATIVES.isdisjoint(sentence.words)
         for phrase, _ in sentence.phrases:
             is_own = f" {phrase} " in title
             yield phrase in self._titles and not is_own
@@ -169,5 +170,7 @@ def _is_degenerate(text: str, feature: str) -> bool:
         or tokens[-1] in _DANGLING
         or len(set(pairs)) < len(pairs)
         or any(first == second for first, second in pairs)
-        or max(counts.values(), default=0) > 2
+        or max(counts.values(), default=0) > 1
+        or max(Counter(tokens).values()) > 2
+        or not counts.keys() - set(feature.split())
     )

@@ -53,6 +53,7 @@ class Model:
         """A sentence for each row's user, item, rating, feature and title. Its text is not read.
 
         `beliefs`, [rows, features], are the chances that the review is about each feature.
+        Further columns reward the other words, in the lexicon's order.
         """
         size = self.runtime.decoded_at_once
         columns = (torch.split(torch.from_numpy(column), size) for column in (beliefs, *rows[:5]))

@@ -47,6 +47,8 @@ class Settings:
     """The rating and feature heads are mixed with counts. See `blend`."""
     beams: int = 8
     """1 is the paper's greedy decoding. More is `decoding.search`."""
+    fluency: float = 0.04
+    """The weight of a sentence's mean log probability in that search."""
 
     optimiser: Literal["adamw", "sgd"] = "adamw"
     rate: float = 4e-3

@@ -14,19 +14,25 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from safetensors import SafetensorError
 
+from kgrec.arrays import Mask
 from kgrec.errors import KgrecError
-from kgrec.explain.eper.corpus import FIRST_FEATURE, STRANGER, Review
+from kgrec.explain.eper.corpus import FIRST_FEATURE, STRANGER, Figures, Review
 from kgrec.explain.eper.model import Model
 from kgrec.explain.eper.runtime import Runtime
 from kgrec.explain.eper.scoring import score
 from kgrec.explain.eper.settings import Settings
 from kgrec.explain.eper.training import Trainer
+from kgrec.ontology.english import PRAISE, SUPERLATIVES
 
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, SafetensorError)
-# A belief below 0 steers the search away from naming the feature.
+# A belief below 0 steers the search away from naming the word.
 _AVOIDED = -1.0
+# Left alone, the search strings together common phrases that give no verdict.
+_PRAISE_REWARD = 0.5
+_READERS_FLUENCY = 0.15
 
 
 class Jobs:
@@ -60,23 +66,22 @@ class Jobs:
     def save(self, folder: str) -> None:
         self._trainer.best_model().save(Path(folder))
 
-    def load(self, folder: str, device: str, exact: bool) -> None:
-        """`exact` leaves out bfloat16, whose rounding depends on what else is in the batch."""
-        runtime = Runtime.on(device)
-        try:
-            self._model = Model.load(
-                Path(folder), replace(runtime, bfloat16=False) if exact else runtime
-            )
-        except _DAMAGE:
-            raise KgrecError(
-                f"The EPER model {folder} is damaged. Delete it and run `kgrec eper train`."
-            ) from None
+    def load(self, folder: str, device: str) -> None:
+        self._model = _loaded(folder, Runtime.on(device))
+
+    def load_for_readers(self, folder: str) -> None:
+        """A list is too little work for a GPU, and bfloat16 rounds by what else is in a batch."""
+        self._model = _loaded(folder, Runtime(torch.device("cpu")))
+        network = self._model.network
+        network.settings = replace(network.settings, fluency=_READERS_FLUENCY)
 
     def score(self, reviews: list[Any], gives_feature: bool) -> Any:
         return score(self._model, [Review(*row) for row in reviews], gives_feature)
 
-    def write(self, user: str, topics: list[tuple[str, list[str], list[str]]]) -> list[Any]:
-        """A topic is an item, the features to choose among, and all that its reviews mention.
+    def write(
+        self, user: str, topics: list[tuple[str, list[str], list[str]]], liked_from: float | None
+    ) -> list[Any]:
+        """A topic is an item, the features to choose among, and those that it may mention.
 
         Gives each one's feature, sentence and predicted rating, or why there are none.
         """
@@ -85,19 +90,29 @@ class Jobs:
         if rows.users[0] == STRANGER:
             return ["unseen-user"] * len(topics)
         heads = model.predict(rows)
+        ratings = lexicon.on_own_scale(heads.ratings)
         choices, mentioned = (
             np.array([lexicon.marks_features(topic[part]) for topic in topics]) for part in (1, 2)
         )
         chosen = np.where(choices, heads.features, -1).argmax(1)
-        beliefs = np.where(mentioned, heads.features, _AVOIDED)
+        is_liked = ratings >= (np.inf if liked_from is None else liked_from)
+        beliefs = np.hstack(
+            [np.where(mentioned, heads.features, _AVOIDED), self._rewards(is_liked)],
+            dtype=np.float32,
+        )
         prompts = rows._replace(ratings=heads.ratings, features=chosen + FIRST_FEATURE)
         features = [lexicon.features[place] for place in chosen]
-        ratings = lexicon.on_own_scale(heads.ratings).tolist()
-        written = zip(features, model.write(prompts, beliefs), ratings, strict=True)
+        written = zip(features, model.write(prompts, beliefs), ratings.tolist(), strict=True)
         return [
             "unseen-item" if item == STRANGER else each if among.any() else "no-feature"
             for each, item, among in zip(written, rows.items, choices, strict=True)
         ]
+
+    def _rewards(self, is_liked: Mask) -> Figures:
+        """[rows, words that aren't features]."""
+        words = self._model.lexicon.other_words
+        praise = _PRAISE_REWARD * np.outer(is_liked, [word in PRAISE for word in words])
+        return np.where([word in SUPERLATIVES for word in words], _AVOIDED, praise)
 
     def _state(self) -> dict[str, Any]:
         trainer = self._trainer
@@ -107,6 +122,15 @@ class Jobs:
             "is_finished": trainer.is_finished,
             "device": trainer.runtime.device.type,
         }
+
+
+def _loaded(folder: str, runtime: Runtime) -> Model:
+    try:
+        return Model.load(Path(folder), runtime)
+    except _DAMAGE:
+        raise KgrecError(
+            f"The EPER model {folder} is damaged. Delete it and run `kgrec eper train`."
+        ) from None
 
 
 def main() -> None:
