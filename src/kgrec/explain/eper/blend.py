@@ -13,7 +13,6 @@ from kgrec.explain.eper.corpus import FIRST_FEATURE, HIGHEST, LOWEST, Figures, I
 _SHRINKAGES = (1, 2, 4, 8, 16, 32, 64)
 _ROUNDS = 10
 _MIXING_ROUNDS = 50
-_FITTED_ROWS = 5000
 
 
 class Heads(NamedTuple):
@@ -52,7 +51,7 @@ class Blend(NamedTuple):
         even = np.full(3, 1 / 3, np.float32)
         blend = cls(user_biases, item_biases, trust.astype(np.float32), by_user, by_item, even)
         places = validation.features - FIRST_FEATURE
-        known = np.flatnonzero((places >= 0) & (places < count))[:_FITTED_ROWS]
+        known = np.flatnonzero((places >= 0) & (places < count))
         opinions = blend._opinions(users[known], items[known], heads.features[known])
         likelihoods = opinions[:, np.arange(len(known)), places[known]]
         return blend._replace(feature_trust=_mixture(likelihoods) if len(known) else even)

@@ -18,6 +18,8 @@ from kgrec.explain.eper.runtime import Runtime
 from kgrec.explain.eper.settings import Settings
 
 _PREDICTED_AT_ONCE = 256
+# Enough to fit a few weights, and each row holds a probability for every feature.
+_BLENDED_ROWS = 5000
 
 
 class Model:
@@ -41,7 +43,8 @@ class Model:
         consensus = Consensus.of(lexicon, training) if network.settings.beams > 1 else None
         model = cls(network, lexicon, runtime, consensus=consensus)
         if network.settings.blended:
-            model.blend = Blend.fit(lexicon, training, validation, model.predict(validation))
+            sample = validation.take(slice(None, None, len(validation.users) // _BLENDED_ROWS + 1))
+            model.blend = Blend.fit(lexicon, training, sample, model.predict(sample))
         return model
 
     def predict(self, rows: Rows) -> Heads:
