@@ -86,3 +86,9 @@ def test_a_view_or_a_low_rating_is_never_called_liked(build):
     )
     assert "liked" not in str(rated.recommend("u1"))
     assert "Prius" not in str(rated.recommend("u1"))
+
+
+def test_a_plural_name_takes_a_plural_verb(build):
+    project = build(items="id,calories,series\na,144,Alpha\nb,90,Alpha\nc,95,Beta\n")
+    text = project.explain("a", wish=["calories>=100", "series=Alpha"])[0].explanation.text
+    assert "Its calories are 144" in text and "Its series is Alpha" in text

@@ -81,6 +81,10 @@ def evaluate(
         return
     if (style, tone) != ("default", "neutral"):
         raise KgrecError("--style and --tone don't change the lists. Add --explanations.")
+    if plot:
+        from kgrec.templates.pictures import format_of
+
+        format_of(plot)  # refused before the training, not after it
     result = kgrec.Project(project).evaluate(
         model or (),
         lists=lists or (),

@@ -101,9 +101,8 @@ def clause(fact: Fact) -> str:
     if verb := as_verb(attribute.label):
         return f"it {verb} {shown_value(fact)}"
     many = getattr(attribute, "is_multi_valued", False)
-    verb = "includes" if many else "is"
-    if many and re.search("[^su]s$", attribute.label):
-        verb = "include"
+    is_plural = re.search("[^suia]s$(?<!series)(?<!species)(?<!lens)", attribute.label)
+    verb = ("include" if many else "are") if is_plural else ("includes" if many else "is")
     return f"its {attribute.label} {verb} {shown_value(fact)}"
 
 

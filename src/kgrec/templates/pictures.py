@@ -25,11 +25,14 @@ def render(figure: Figure, format_: PictureFormat) -> bytes:
     return image.getvalue()
 
 
-def save(figure: Figure, path: Path) -> None:
-    """In the format that the path's ending names."""
+def format_of(path: Path) -> PictureFormat:
     if path.suffix.lower() not in (".png", ".svg"):
         raise KgrecError(f"Can't save a chart as {path}. End the name in .png or .svg.")
-    image = render(figure, "svg" if path.suffix.lower() == ".svg" else "png")
+    return "svg" if path.suffix.lower() == ".svg" else "png"
+
+
+def save(figure: Figure, path: Path) -> None:
+    image = render(figure, format_of(path))
     try:
         path.write_bytes(image)
     except OSError as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kgrec.kg.tables.problems import ProblemCount
 from kgrec.templates.build_report import problem_lines
+from kgrec.templates.phrases import counted
 from kgrec.templates.plain import one_line
 
 
@@ -24,9 +25,11 @@ class UpdateReport:
 
     def __repr__(self) -> str:
         lines = [
-            f"Updated {self.folder}: {self.added:,} items added, {self.removed:,} removed and "
-            f"{self.changed:,} changed, leaving {self.available:,} available; "
-            f"{self.interactions_added:,} interactions and {self.users_added:,} users added.",
+            f"Updated {self.folder}: {counted(self.added, 'item')} added, "
+            f"{self.removed:,} removed and {self.changed:,} changed, "
+            f"leaving {self.available:,} available; "
+            f"{counted(self.interactions_added, 'interaction')} and "
+            f"{counted(self.users_added, 'user')} added.",
             *problem_lines(self.problems, self.folder),
             *(f"Note: {note}" for note in self.notes),
         ]
