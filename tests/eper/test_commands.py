@@ -15,6 +15,7 @@ from kgrec import KgrecError, Project
 from kgrec.demo.market import simulate_market
 from kgrec.demo.reviews import simulate_reviews
 from kgrec.progress import Progress
+from kgrec.templates.formats import formatted
 from tests.support import run_cli, snapshot_of
 
 pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="needs the eper extra")
@@ -117,6 +118,27 @@ def test_a_sentence_that_the_graph_belies_gives_way(project):
     assert not any("price is great" in why.text for why in found)
 
 
+def test_the_table_format_shows_the_sentences_that_its_note_counts(project):
+    result = project.recommend("u1", **EPER)
+    written = sum(not item.explanation.fallback for item in result)
+    assert formatted(result, "table").count("Generated from simulated reviews") == written > 0
+
+
+def test_a_sentence_of_one_real_reviewers_gives_way(build):
+    reviews = "user_id,item_id,feature,sentence,split\n" + "u1,a,neck,my neck hurts,train\n" * 640
+    project = build(reviews=reviews + "u2,a,neck,my neck hurts,valid\nu2,b,case,ok,train\n")
+    project.train_eper(epochs=2)
+    assert project.explain("a", "u2", **EPER)[0].explanation.fallback == "copied"
+
+
+def test_a_damaged_model_names_the_remedy(copy):
+    for file in copy.path.glob("eper/*/*.json"):
+        file.write_text("x")
+    for call in (lambda: copy.train_eper(epochs=EPOCHS), copy.evaluate_eper):
+        with pytest.raises(KgrecError, match=r"is damaged\. Delete it"):
+            call()
+
+
 def test_one_pair_gets_one_text(project):
     written = [item for item in project.recommend("u1", **EPER) if not item.explanation.fallback]
     alone = [project.explain(item.item_id, "u1", **EPER)[0] for item in written]
@@ -155,6 +177,19 @@ def test_an_update_keeps_the_model_and_other_reviews_make_it_stale(copy):
     build_market(copy, REVIEWS[5:])
     with pytest.raises(KgrecError, match="trained on other reviews"):
         copy.recommend("u1", **EPER)
+
+
+def test_a_run_starts_afresh_if_a_title_was_edited_since_it_was_interrupted(build):
+    reviews = "user_id,item_id,feature,sentence,split\nu1,a,neck,good neck,train\n"
+    reviews += "u1,b,neck,good neck,valid\n"
+    project = build(items="id,name\na,Mic\nb,Amp\n", reviews=reviews)
+    interrupted = Project(project.path)
+    interrupted._progress = InterruptedAtEpochTwo()
+    with pytest.raises(KeyboardInterrupt):
+        interrupted.train_eper(epochs=2)
+    project.update(items=pl.DataFrame({"id": ["a", "b"], "name": ["Good good Mic mic", "Amp"]}))
+    assert project.train_eper(epochs=2).resumed_from == 0
+    assert not list(project.path.glob("checkpoints/*.safetensors"))
 
 
 def test_mistakes_name_their_remedy(project, cars):

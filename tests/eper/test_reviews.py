@@ -46,6 +46,18 @@ def test_a_drawn_split_keeps_everyone_in_training_and_ignores_the_order_of_rows(
     assert first.filter(split="train")["user"].n_unique() == 30
 
 
+def test_a_review_copied_onto_several_listings_is_held_out_whole(build):
+    reviews = "user_id,item_id,feature,sentence\n" + "".join(
+        f"u{user},{car}{listing},ride,the ride of {car} is good\n"
+        for user in range(20)
+        for car in "abc"
+        for listing in (1, 2, user // 18 * user + 3)
+    )
+    sentences = snapshot_of(build(reviews=reviews)).reviews.sentences
+    assert sentences.n_unique(["user", "sentence", "split"]) == 60
+    assert set(sentences["split"]) == {"train", "valid", "test"}
+
+
 def test_headlines_are_not_taken_for_titles(build):
     reviews = "user_id,item_id,title,text\nu1,a,Love it,Fine\nu2,a,Junk,Bad\nu3,b,Meh,So so\n"
     assert list(snapshot_of(build(reviews=reviews)).catalogue.titles) == ["a", "b"]

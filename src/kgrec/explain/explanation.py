@@ -10,7 +10,9 @@ from kgrec.recsys.scorer import Signal
 
 Value = float | str | tuple[str, ...] | bool | None
 """A figure, a text, a category's labels, or membership of a class. None is unknown."""
-Fallback = Literal["unseen-user", "unseen-item", "no-feature", "degenerate", "graph", "rating"]
+Fallback = Literal[
+    "unseen-user", "unseen-item", "no-feature", "degenerate", "graph", "rating", "copied"
+]
 
 
 @dataclass(frozen=True)

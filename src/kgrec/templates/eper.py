@@ -7,7 +7,7 @@ from typing import get_args
 
 from kgrec.explain.explanation import Explanation, Fallback
 from kgrec.explain.kinds import Generated
-from kgrec.templates.phrases import listing, upper_first
+from kgrec.templates.phrases import counted, listing, upper_first
 from kgrec.templates.table import text_table
 
 _CAUSES: Mapping[Fallback, str] = {
@@ -17,6 +17,7 @@ _CAUSES: Mapping[Fallback, str] = {
     "degenerate": "the sentence was degenerate",
     "graph": "the graph didn't bear the sentence out",
     "rating": "the sentence contradicted the predicted rating",
+    "copied": "the sentence could give a reviewer away",
 }
 SETTINGS = "with_feature", "without_feature"
 
@@ -37,7 +38,7 @@ def fallback_notes(found: Iterable[Explanation]) -> tuple[str, ...]:
     )
     if not outcomes:
         return ()
-    note = f"EPER wrote {outcomes[None]} of {outcomes.total()} explanations."
+    note = f"EPER wrote {outcomes[None]} of {counted(outcomes.total(), 'explanation')}."
     causes = [f"{outcomes[c]} where {_CAUSES[c]}" for c in get_args(Fallback) if outcomes[c]]
     return (f"{note} It gave way to the template for {listing(causes)}." if causes else note,)
 
@@ -52,10 +53,10 @@ class EperTraining:
     device: str
 
     def __repr__(self) -> str:
-        best = min(self.losses)
+        best, processor = min(self.losses), "GPU" if self.device == "cuda" else "CPU"
         lines = [
-            f"Trained EPER on {self.sentences:,} sentences for {len(self.losses)} epochs, on the "
-            f"{'GPU' if self.device == 'cuda' else 'CPU'}.",
+            f"Trained EPER on {counted(self.sentences, 'sentence')} for "
+            f"{counted(len(self.losses), 'epoch')}, on the {processor}.",
             f"Kept epoch {self.losses.index(best) + 1}, whose validation loss is {best:.3f}.",
         ]
         if self.resumed_from:
@@ -77,10 +78,10 @@ class EperEvaluation:
     def __repr__(self) -> str:
         given, predicted = (self.metrics[setting] for setting in SETTINGS)
         rows = [(name, f"{given[name]:.3f}", f"{predicted[name]:.3f}") for name in given]
-        source = "simulated test" if self.is_simulated else "test"
+        source = "simulated test review" if self.is_simulated else "test review"
         return "\n".join(
             [
-                f"EPER on {len(self.texts):,} {source} reviews",
+                f"EPER on {counted(len(self.texts), source)}",
                 "",
                 *text_table(("Metric", "True feature given", "No feature given"), rows),
                 "",

@@ -19,6 +19,7 @@ _WIDTH = 96
 _INDENT = "    "
 _NOT_IN_A_TABLE = {
     "unavailable", "unlisted", "why-not", "alternative", "influence", "counterfactual",
+    "generated",
 }  # fmt: skip
 _CSV_COLUMNS = ("user_id", "item_id", "rank", "score", "title", "match", "explanation")
 # A sign before a plain word or number, as in the id -17, makes no spreadsheet run anything.

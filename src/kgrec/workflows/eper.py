@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from kgrec.errors import KgrecError
-from kgrec.explain.eper.client import Worker, require_extra
+from kgrec.explain.eper.client import Worker, damaged_model, require_extra
 from kgrec.explain.eper.corpus import Review, in_split
 from kgrec.explain.eper.explainer import EperExplainer
 from kgrec.explain.eper.settings import choose_settings
@@ -46,13 +46,15 @@ class EperModels:
             )
         settings = asdict(choose_settings(rows, preset, without, epochs, seed))
         folder, entry = self._folder, self._entry(f"{self._data_key}-{_digest(settings)}")
-        checkpoint = folder.entry("checkpoints", f"{entry.name}.safetensors")
+        # Titles' words are in the vocabulary, so a run can't resume once a title is edited.
+        titles = _digest(sorted({(r.item, r.title) for r in self._learnt}))
+        checkpoint = folder.entry("checkpoints", f"{entry.name}-{titles}.safetensors")
         with folder.writing():
             checkpoint.parent.mkdir(exist_ok=True)
         # Training may take hours, so it holds a lock of its own and not the project's.
         with FileLock(checkpoint.parent / ".lock"):
             if is_stored := entry.exists():
-                report = EperTraining(**json.loads((entry / _REPORT).read_bytes()))
+                report = _stored_report(entry)
             else:
                 report = self._train(entry, checkpoint, rows, settings, device)
         with folder.writing():
@@ -107,7 +109,8 @@ class EperModels:
 
             with self._folder.writing():
                 self._folder.publish(_KIND, entry.name, write)
-                checkpoint.unlink()
+                for spent in checkpoint.parent.glob(f"{entry.name}-*"):
+                    spent.unlink()
         return report
 
     def _current(self) -> Path:
@@ -141,6 +144,13 @@ class EperModels:
     def _data_key(self) -> str:
         """Without titles: a seller's edit of one, in a day's update, mustn't cost a training."""
         return _digest([version("kgrec"), sorted(r._replace(title="") for r in self._learnt)])
+
+
+def _stored_report(entry: Path) -> EperTraining:
+    try:
+        return EperTraining(**json.loads((entry / _REPORT).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise damaged_model(entry) from None
 
 
 def _digest(plain: object) -> str:

@@ -119,6 +119,11 @@ def test_asking_for_a_missing_gpu_names_the_remedy(monkeypatch):
         Runtime.on("cuda")
 
 
+def test_a_torch_without_its_private_test_for_bfloat16_runs_in_fp32(monkeypatch):
+    monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)
+    assert not Runtime.on("cpu").bfloat16
+
+
 def test_the_benchmark_and_the_worker_need_only_torch_numpy_and_safetensors(request):
     code = """
 import sys, numpy, safetensors.torch, torch

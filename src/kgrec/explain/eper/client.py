@@ -21,6 +21,10 @@ def require_extra() -> None:
         )
 
 
+def damaged_model(folder: object) -> KgrecError:
+    return KgrecError(f"The EPER model {folder} is damaged. Delete it and run `kgrec eper train`.")
+
+
 class Worker:
     def __init__(self) -> None:
         require_extra()

@@ -8,6 +8,7 @@ import polars as pl
 from kgrec.explain import kinds
 from kgrec.explain.eper.client import Worker
 from kgrec.explain.eper.guard import Guard, spellings
+from kgrec.explain.eper.privacy import Privacy
 from kgrec.explain.explanation import Explanation, Fact, Reason
 from kgrec.kg.snapshot import Snapshot
 
@@ -30,6 +31,7 @@ class EperExplainer:
             counts.filter(pl.col("count") > _GENERIC_SHARE * len(self._mentions))["feature"]
         )
         training = reviews.sentences.filter(split="train")
+        self._privacy = Privacy(training)
         self._is_simulated = bool(training["simulated"].any())
         rating, positive = pl.col("rating"), pl.col("positive")
         midway = (rating.filter(positive).min() + rating.filter(~positive).max()) / 2
@@ -64,6 +66,8 @@ class EperExplainer:
         downsides = [fact.attribute for r in found.reasons if r.is_downside for fact in _facts(r)]
         if objection := self._guard.objection(sentence, feature, item, likes, downsides):
             return replace(found, fallback=objection)
+        if self._privacy.is_breached_by(sentence):
+            return replace(found, fallback="copied")
         generated = kinds.Generated(
             sentence,
             feature,

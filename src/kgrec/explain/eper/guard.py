@@ -3,6 +3,7 @@
 The template is always true, so in doubt the sentence is refused.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -29,6 +30,9 @@ _NUMBER_WORDS = (
     "nine",
     "ten",
 )
+# "One" is more often a pronoun.
+_FIGURE = re.compile(rf"\S*\d\S*|{'|'.join(_NUMBER_WORDS[2:])}|dozen|hundred|thousand")
+_CONJUNCTIONS = frozenset(("and", "but", "because"))
 _LOW = frozenset(("low", "lower", "lowest", "small", "little", "few", "old", "older"))
 _HIGH = frozenset(("high", "higher", "highest", "big", "large", "many", "plenty", "recent", "new"))
 _CHEAP = frozenset(("cheap", "cheaper", "affordable", "inexpensive", "bargain"))
@@ -45,14 +49,23 @@ def _plain(text: str) -> str:
     return " ".join(words(text))
 
 
+def _readings(clause: list[tuple[str, bool]]) -> Iterator[tuple[str, set[bool]]]:
+    """Whether each word is denied. Far after a negation, as in "not a very good", it may be."""
+    is_in_doubt = False
+    for word, denied in clause:
+        is_in_doubt = (is_in_doubt or denied) and word not in _CONJUNCTIONS
+        yield word, {denied, denied or is_in_doubt}
+
+
 class _Sentence:
     def __init__(self, text: str, negations: frozenset[str]) -> None:
         # The t is what is left of n't.
-        marked = [word for clause in clauses(text, {*negations, "t"}) for word in clause]
+        marked = [word for clause in clauses(text, {*negations, "t"}) for word in _readings(clause)]
         self.words = [word for word, _ in marked]
         self.phrases = {
             (" ".join(self.words[start:end]), denied)
-            for start, (_, denied) in enumerate(marked)
+            for start, (_, readings) in enumerate(marked)
+            for denied in readings
             for end in range(start + 1, len(marked) + 1)
         }
         """Every run of words, with whether it is denied."""
@@ -95,7 +108,8 @@ class Guard:
             is_own = f" {phrase} " in title
             yield phrase in self._titles and not is_own
             # A figure is right only as part of the title, or by the check of its attribute below.
-            yield phrase.isdigit() and not is_own and not self._counts(sentence, phrase)
+            if _FIGURE.fullmatch(phrase):
+                yield not is_own and not self._counts(sentence, phrase)
         for category, labels in self._labels.items():
             held = _held(category, item)
             for phrase, denied in sentence.phrases:

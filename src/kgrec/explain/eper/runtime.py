@@ -32,8 +32,10 @@ class Runtime:
             return cls(torch.device("cuda"), tuned, tuned and is_native)
         if device == "cuda":
             raise KgrecError("torch finds no CUDA device. Use --device cpu or auto.")
-        # Without the instructions bfloat16 is emulated, and slower than fp32.
-        return cls(torch.device("cpu"), tuned, tuned and torch.cpu._is_avx512_bf16_supported())
+        # Without the instructions bfloat16 is emulated, and slower than fp32. Older versions of
+        # torch have only a private test for them, which a later one may drop.
+        has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+        return cls(torch.device("cpu"), tuned, tuned and has_instructions())
 
     @property
     def uses_graphs(self) -> bool:

@@ -19,6 +19,7 @@ from safetensors import SafetensorError
 
 from kgrec.arrays import Mask
 from kgrec.errors import KgrecError
+from kgrec.explain.eper.client import damaged_model
 from kgrec.explain.eper.corpus import FIRST_FEATURE, STRANGER, Figures, Review
 from kgrec.explain.eper.model import Model
 from kgrec.explain.eper.runtime import Runtime
@@ -128,9 +129,7 @@ def _loaded(folder: str, runtime: Runtime) -> Model:
     try:
         return Model.load(Path(folder), runtime)
     except _DAMAGE:
-        raise KgrecError(
-            f"The EPER model {folder} is damaged. Delete it and run `kgrec eper train`."
-        ) from None
+        raise damaged_model(folder) from None
 
 
 def main() -> None:

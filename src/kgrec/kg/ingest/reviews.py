@@ -34,6 +34,8 @@ _DRAWN_SPLITS = ("valid", "test", *["train"] * 8)
 # Prepared sentences may be a benchmark's, so their tokens keep every apostrophe.
 _PREPARED_WORD = r"[\w']+"
 _LEAST_TITLE_AGREEMENT = 0.9
+# Sites copy a review onto each of a product's listings.
+_COPIES = ["user", "text"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +96,7 @@ class ReviewTable:
 
         rows = rows.with_columns(is_given=pl.col("split").is_in(["valid", "test"]).fill_null(False))
         rows = rows.with_columns(split=pl.when("is_given").then("split").otherwise(_drawn(rows)))
-        mentions = _mentions(rows).join(
-            rows.drop("feature", "text"), on="review", maintain_order="left"
-        )
+        mentions = _mentions(rows).join(rows.drop("feature"), on="review", maintain_order="left")
         sentences = mentions.unique("review", keep="first", maintain_order=True).sort("review")
         if sentences["rating"].count():
             sentences = sentences.drop_nulls("rating")
@@ -128,12 +128,14 @@ class ReviewTable:
 
 
 def _drawn(rows: pl.DataFrame) -> pl.Series:
-    """By user and item, so that neither the rows' order nor other rows change it."""
+    """By user and item, so that the rows' order doesn't change it. A review's copies share one."""
     # A file that names any split has chosen its test rows, and perhaps those for validation.
     named = set(rows["split"].drop_nulls())
     taken = named | {"test"} if named else set()
     choices = ["train" if split in taken else split for split in _DRAWN_SPLITS]
-    pairs = rows["user"] + "\n" + rows["item"]
+    rows = rows.with_columns(original=pl.col("item").min().over(_COPIES))
+    originals = rows.select(pl.col("original").min().over("user", "item")).to_series()
+    pairs = rows["user"] + "\n" + originals
     return map_distinct(pairs, lambda pair: choices[zlib.crc32(pair.encode()) % len(choices)])
 
 
@@ -154,6 +156,8 @@ def _with_splits(sentences: pl.DataFrame) -> pl.DataFrame:
     """A drawn split gives way where it would leave a user or an item nothing to train on."""
     split = pl.col("split")
     is_covered = pl.all_horizontal((split == "train").any().over(key) for key in ("user", "item"))
-    return sentences.with_columns(
-        split=pl.when(is_covered | pl.col("is_given")).then(split).otherwise(pl.lit("train"))
-    )
+    sentences = sentences.with_columns(stands=is_covered)
+    for together in (_COPIES, ["user", "item"]):
+        sentences = sentences.with_columns(pl.col("stands").all().over(together))
+    stands = pl.col("stands") | pl.col("is_given")
+    return sentences.with_columns(split=pl.when(stands).then(split).otherwise(pl.lit("train")))
