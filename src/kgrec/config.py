@@ -15,6 +15,7 @@ from kgrec.kg.linked.settings import RdfSettings
 from kgrec.kg.remote.settings import EndpointSettings
 from kgrec.kg.tables.settings import TableKind, TableSettings
 from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.text.settings import TextSettings
 
 _INTRODUCTION = """\
 # What `kgrec build-kg` understood. Correct an entry and build again: your edits are kept, and
@@ -62,6 +63,7 @@ class Files(_Strict):
     facts: Path | None = None
     users: Path | None = None
     reviews: Path | None = None
+    documents: Path | None = None
     rdf: tuple[Path, ...] = ()
     ontology: tuple[Path, ...] = ()
     rules: tuple[Path, ...] = ()
@@ -87,6 +89,7 @@ class Config(Guesses):
     match: MatchSettings = MatchSettings()
     tones: ToneSettings = ToneSettings()
     train: TrainSettings = TrainSettings()
+    texts: TextSettings = TextSettings()
 
     def edits(self) -> Guesses:
         """The entries that are not as a build wrote them, and so are the user's."""

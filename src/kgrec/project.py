@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from kgrec.templates.build_report import BuildReport
     from kgrec.templates.findings import CheckReport, ShownProof
     from kgrec.templates.update_report import UpdateReport
+    from kgrec.workflows.text_engine import TextEngine
 
 File = str | PathLike[str]
 Id = str | int
@@ -95,6 +96,7 @@ class Project(GraphApi, EperApi):
         facts: "TableSource | None" = None,
         users: "TableSource | None" = None,
         reviews: "TableSource | None" = None,
+        documents: "TableSource | None" = None,
         rdf: "RdfSource | Sequence[RdfSource]" = (),
         ontology: "RdfSource | Sequence[RdfSource]" = (),
         rules: "File | Sequence[File]" = (),
@@ -115,9 +117,12 @@ class Project(GraphApi, EperApi):
             facts=facts,
             users=users,
             reviews=reviews,
+            documents=documents,
         )
         inputs = Inputs(given, _as_tuple(rdf), _as_tuple(ontology), _as_tuple(rules), endpoint)
-        return build_project(self._folder, inputs, self._progress)
+        report = build_project(self._folder, inputs, self._progress)
+        self._index_documents()
+        return report
 
     def update(
         self,
@@ -126,19 +131,30 @@ class Project(GraphApi, EperApi):
         facts: "TableSource | None" = None,
         interactions: "TableSource | None" = None,
         wishes: "TableSource | None" = None,
+        documents: "TableSource | None" = None,
         rdf: "RdfSource | Sequence[RdfSource]" = (),
         yes: bool = False,
     ) -> "UpdateReport":
         """Take in today's data without retraining.
 
-        Items, facts and RDF replace the current ones, interactions are added, and wishes replace
-        those of the users named. Removing most of the catalogue needs `yes`.
+        Items, facts, documents and RDF replace the current ones, interactions are added, and wishes
+        replace those of the users named. Removing most of the catalogue needs `yes`.
         """
         from kgrec.workflows.inputs import Inputs
         from kgrec.workflows.updating import update_project
 
-        tables = _given(items=items, facts=facts, interactions=interactions, wishes=wishes)
-        return update_project(self._folder, Inputs(tables, _as_tuple(rdf)), yes, self._progress)
+        tables = _given(
+            items=items, facts=facts, interactions=interactions, wishes=wishes, documents=documents
+        )
+        report = update_project(self._folder, Inputs(tables, _as_tuple(rdf)), yes, self._progress)
+        self._index_documents()
+        return report
+
+    def _index_documents(self) -> None:
+        """Now, so that the first question doesn't have to wait for it."""
+        artefacts, _ = self._open()
+        if artefacts.snapshot.documents_digest:
+            _ = artefacts.text_index
 
     def train(self, model: str = "default") -> TrainReport:
         """Train a model, unless the same one is stored, and use it from now on."""
@@ -155,8 +171,20 @@ class Project(GraphApi, EperApi):
     def users(self) -> list[str]:
         return list(self._open()[0].snapshot.users)
 
-    def recommend(self, user: Id | None = None, **asking: Unpack[Asking]) -> Recommendations:
-        """The best `n` items for a user, for wishes and liked items alone, or for both."""
+    def recommend(
+        self, user: Id | None = None, *, text: str | None = None, **asking: Unpack[Asking]
+    ) -> Recommendations:
+        """The best `n` items for a user, for wishes and liked items alone, or for both.
+
+        Or for a `text`, such as a paper's abstract, by the items' documents.
+        """
+        if text is not None:
+            from kgrec.workflows.text_engine import titled
+
+            if user is not None:
+                raise KgrecError("A list is for a user or for a text. Drop --user or --text.")
+            query = None, titled(text)
+            return next(self._text_engine(asking).recommend([query]))
         engine, request, options = self._question(asking)
         return next(engine.recommend([engine.person(_id(user), request)], options))
 
@@ -166,6 +194,16 @@ class Project(GraphApi, EperApi):
         if not len(users := engine.snapshot.users):
             raise KgrecError("The project has no users. Build it with --interactions or --wishes.")
         return engine.recommend((engine.person(user, request) for user in users), options)
+
+    def recommend_queries(
+        self, queries: TableSource, **asking: Unpack[Asking]
+    ) -> Iterator[Recommendations]:
+        """A list for each row of id, and any of title, abstract, keywords and text."""
+        from kgrec.kg.ingest.documents import read_queries
+
+        rows = read_queries(queries, self._open()[0].config.tables).iter_rows()
+        texts = ((id_, (title, body)) for id_, title, body in rows)
+        return self._text_engine(asking).recommend(texts)
 
     def explain(
         self,
@@ -309,6 +347,13 @@ class Project(GraphApi, EperApi):
             artefacts = Artefacts(self._folder, snapshot, read_config(settings), self._progress)
             self._opened = version, artefacts, {}
         return self._opened[1:]
+
+    def _text_engine(self, asking: Asking) -> "TextEngine":
+        from kgrec.workflows.text_engine import TextEngine, text_model
+
+        model = text_model(asking)
+        engine, request, options = self._question(asking | {"model": None})
+        return TextEngine(self._open()[0], engine, request, options, model)
 
     def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
         for name in asking.keys() - Asking.__annotations__.keys():

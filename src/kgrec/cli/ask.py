@@ -1,5 +1,6 @@
 """The commands that question a project: recommend, explain and why-not."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -39,6 +40,13 @@ def recommend(
     context: typer.Context,
     user: options.User = None,
     all_users: Annotated[bool, typer.Option("--all-users", help="A list for every user.")] = False,
+    text: Annotated[
+        str | None,
+        typer.Option(help="Find items for this text. - reads it from standard input."),
+    ] = None,
+    queries: Annotated[
+        Path | None, options.file_option("Many texts: id, and title, abstract, keywords or text.")
+    ] = None,
     n: options.Length = None,
     wish: options.Wishes = None,
     require: options.Requirements = None,
@@ -64,7 +72,10 @@ def recommend(
     kgrec recommend --user u7 --charts charts
     kgrec recommend --require 'price<=30000' --wish 'seats>=7' --wish eco-friendly
     kgrec recommend --all-users --format csv --out lists.csv
+    kgrec recommend --text 'Gait in children with cerebral palsy'
     """
+    if sum([all_users or user is not None, text is not None, queries is not None]) > 1:
+        raise KgrecError("A list is for users, for --text or for --queries. Give only one of them.")
     if all_users and (user is not None or liked):
         raise KgrecError("--all-users can't go with --user or --liked. Drop one of them.")
     if charts and no_explain:
@@ -77,8 +88,11 @@ def recommend(
     asking["explain"] = not no_explain
     if all_users:
         output.write(opened.recommend_all(**asking), total=len(opened.users))
+    elif queries:
+        output.write(opened.recommend_queries(queries, **asking))
     else:
-        output.write([opened.recommend(user, **asking)])
+        text = sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
+        output.write([opened.recommend(user, text=text, **asking)])
 
 
 def explain(

@@ -45,10 +45,13 @@ Match = Annotated[
 ]
 Model = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Use this model in place of the one last trained."),
+    typer.Option(
+        metavar="NAME",
+        help="Use this model in place of the one last trained. For a text, default or subprofiles.",
+    ),
 ]
 OutputFormat = Annotated[
-    Literal["text", "table", "json", "csv"],
+    Literal["text", "table", "json", "csv", "html"],
     typer.Option("--format", help="json is one line for each user."),
 ]
 Out = Annotated[Path | None, file_option("Write to this file in place of standard output.")]

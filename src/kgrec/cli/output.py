@@ -31,7 +31,7 @@ class Output:
         remaining = iter(results)
         first = next(remaining)
         notes: Counter[str] = Counter()
-        chart_count = 0
+        chart_count = written = 0
         shows_bar = total > 1 and (self.file is not None or not sys.stdout.isatty())
         progress = ProgressBars() if shows_bar else SILENT
         try:
@@ -42,6 +42,7 @@ class Output:
                         chart_count += len(save_charts(result, self.charts, self.chart_format))
                     stream.write(formatted(result, self.format))
                     notes.update(result.notes)
+                    written += 1
                     advance(1)
         except BrokenPipeError:
             raise
@@ -50,7 +51,7 @@ class Output:
         sys.stdout.flush()
         if self.format == "csv":  # which has no room for notes
             for note, count in notes.most_common(5):
-                scope = f" ({count:,} of {total:,} users)" if total > 1 else ""
+                scope = f" ({count:,} of {written:,} {first.asker}s)" if written > 1 else ""
                 print(one_line(f"Note{scope}: {note}"), file=sys.stderr)
         if self.charts:
             print(f"Saved {chart_count:,} charts in {self.charts}\n", file=sys.stderr)

@@ -44,6 +44,9 @@ def build_kg(
     reviews: Annotated[
         Path | None, file_option("user_id, item_id, rating, then text, or sentence and feature.")
     ] = None,
+    documents: Annotated[
+        Path | None, file_option("item_id or venue, and any of title, abstract, keywords, text.")
+    ] = None,
     rdf: Annotated[
         list[Path] | None,
         file_option("Items, users, interactions or wishes as RDF. Repeat for more."),
@@ -71,6 +74,7 @@ def build_kg(
         facts=facts,
         users=users,
         reviews=reviews,
+        documents=documents,
         rdf=rdf or (),
         ontology=ontology or (),
         rules=rules or (),
@@ -88,6 +92,7 @@ def update(
     wishes: Annotated[
         Path | None, file_option("Replaces the wishes of the users that it names.")
     ] = None,
+    documents: Annotated[Path | None, file_option("All of today's documents.")] = None,
     rdf: Annotated[list[Path] | None, file_option("All of today's RDF. Repeat for more.")] = None,
     yes: Annotated[
         bool, typer.Option("--yes", help="Go ahead even if most items would go.")
@@ -101,6 +106,7 @@ def update(
         facts=facts,
         interactions=interactions,
         wishes=wishes,
+        documents=documents,
         rdf=rdf or (),
     )
     try:

@@ -11,6 +11,7 @@ from kgrec.kg.ingest.availability import read_availability
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.dataset import USER_SCHEMA, Dataset, Earlier
+from kgrec.kg.ingest.documents import DocumentRows, read_document_rows
 from kgrec.kg.ingest.guessing import Plan, plan_columns
 from kgrec.kg.ingest.items import ItemRows, guess_title, read_fact_rows, read_item_rows, split_facts
 from kgrec.kg.ingest.log import LogColumns, find_log_columns
@@ -37,7 +38,7 @@ def read_dataset(
     reading: Reading,
     earlier: Earlier,
 ) -> Dataset:
-    """`tables` has any of items, facts, interactions, wishes, users and reviews."""
+    """`tables` has any of items, facts, interactions, wishes, users, reviews and documents."""
     facts = read_fact_rows(tables["facts"], reading) if "facts" in tables else None
     review_table = ReviewTable.of(tables["reviews"], reading) if "reviews" in tables else None
     if review_table:
@@ -46,16 +47,17 @@ def read_dataset(
     # Reviews are interactions too. An update has them in its earlier log already.
     if log_table is None and not reading.is_update:
         log_table = tables.get("reviews")
+    documents = read_document_rows(tables["documents"], reading) if "documents" in tables else None
     rows = None
     if "items" in tables:
-        rows = read_item_rows(
-            tables["items"], reading, log_table.cells.columns if log_table else []
-        )
+        shared_names = log_table.cells.columns if log_table else []
+        shared_names += [documents.owner_column, "venue", "journal"] if documents else []
+        rows = read_item_rows(tables["items"], reading, shared_names)
     log_columns = None
     if log_table:
         known = (earlier.with_new(rows.ids), rows.id_column) if rows else (None, None)
         log_columns = find_log_columns(log_table, reading, *known)
-    items = _find_items(rows, log_columns, facts, source, earlier, reading)
+    items = _find_items(rows, log_columns, documents, facts, source, earlier, reading)
 
     sources, other_facts = list(rows.sources if rows else ()), pl.DataFrame(schema=TRIPLE_SCHEMA)
     if facts:
@@ -101,6 +103,7 @@ def read_dataset(
         wishes=wishes,
         user_facts=user_facts,
         reviews=reviews,
+        documents=documents.of_items(all_ids, reading) if documents else None,
         earlier=earlier,
     )
 
@@ -135,6 +138,7 @@ def _joined_by_name(sources: list[Cells]) -> list[Cells]:
 def _find_items(
     rows: ItemRows | None,
     log: LogColumns | None,
+    documents: DocumentRows | None,
     facts: Table | None,
     source: LinkedSource,
     earlier: Earlier,
@@ -144,6 +148,8 @@ def _find_items(
     if len(earlier.log):
         before = earlier.ids.gather(earlier.log["item"].unique())
         logged = before if logged is None else pl.concat([before, logged])
+    if documents:
+        logged = documents.owners if logged is None else pl.concat([logged, documents.owners])
     # An ontology on its own may hold individuals, and then they are the catalogue.
     was_described = not earlier.nodes.str.starts_with("<urn:kgrec:item:").all()
     has_data = len(source.data) or (

@@ -67,6 +67,7 @@ def build_graph(
         users=dataset.users,
         wishes=wishes,
         reviews=dataset.reviews,
+        documents=dataset.documents,
         traits=dataset.user_facts.drop_nulls(),
         labels={node: index.label(node) for node in index.having(RDFS.label)},
         kinds=[value.node for a in dataset.ontology.attributes for value in a.values],

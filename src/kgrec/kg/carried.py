@@ -15,7 +15,7 @@ from kgrec.kg.snapshot import Snapshot, write_table
 from kgrec.kg.tables.table import Table
 
 # The log and the wishes are carried as they were understood, since updates add to them.
-_KEPT_TABLES = ("items", "facts", "users", "reviews")
+_KEPT_TABLES = ("items", "facts", "users", "reviews", "documents")
 _LINE = "kgrec line"
 
 

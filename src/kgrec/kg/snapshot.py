@@ -56,6 +56,8 @@ class Contents:
     wishes: pl.DataFrame
     """`user`, `expression` and `required`."""
     reviews: Reviews
+    documents: pl.DataFrame | None
+    """`id`, `item`, `year`, `label`, `title` and `body`."""
     traits: pl.DataFrame
     """`user`, `attribute` and `value`."""
     labels: Mapping[str, str]
@@ -119,6 +121,7 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
             Stage(digest.hexdigest(), len(catalogue), len(contents.interactions)),
             *contents.lineage,
         ],
+        "documents": _write_documents(folder, contents.documents),
         "noun": catalogue.noun,
         "negations": sorted(catalogue.negations),
         "labels": contents.labels,
@@ -128,6 +131,15 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
         "prefixes": contents.prefixes,
     }
     (folder / "catalogue.json").write_text(json.dumps(manifest | description, default=vars))
+
+
+def _write_documents(folder: Path, documents: pl.DataFrame | None) -> str | None:
+    """Gives a digest of what their index is made from, which a question never has to read."""
+    if documents is None:
+        return None
+    write_table(documents.select("id", "item", "year", "label"), folder / "documents.parquet")
+    write_table(documents.select("item", "year", "title", "body"), folder / "texts.parquet")
+    return hashlib.sha256(_mapped(folder / "texts.parquet")).hexdigest()
 
 
 def write_table(table: pl.DataFrame, file: Path) -> None:
@@ -159,6 +171,8 @@ class Snapshot:
         """This snapshot's, and then its lineage."""
         self.fingerprint = self.stages[0].fingerprint
         """Of all that a model learns from."""
+        self.documents_digest: str | None = self._manifest.get("documents")
+        """None where there are no documents."""
         self.labels: dict[str, str] = self._manifest["labels"]
         self.kinds: set[str] = set(self._manifest["kinds"])
         self.item_classes: set[str] = set(self._manifest["item_classes"])
@@ -227,6 +241,13 @@ class Snapshot:
         items, texts = self._reviews
         start, end = items.searchsorted((item, item + 1)).tolist()
         return texts[start:end].to_list() if end > start else []
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        return self._table("documents")
+
+    def document_texts(self) -> pl.DataFrame:
+        return self._table("texts")
 
     @cached_property
     def traits(self) -> dict[str, dict[str, str]]:

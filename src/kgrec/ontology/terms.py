@@ -50,7 +50,10 @@ PREFIXES = {
     "kgrec": str(KGREC),
     "product": "urn:kgrec:product#",
     "vehicle": "urn:kgrec:vehicle#",
-    **{kind: f"urn:kgrec:{kind}:" for kind in ("item", "user", "attribute", "value", "trait")},
+    **{
+        kind: f"urn:kgrec:{kind}:"
+        for kind in ("item", "user", "attribute", "value", "trait", "document", "topic")
+    },
 }
 
 

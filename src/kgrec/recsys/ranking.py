@@ -17,7 +17,7 @@ from kgrec.match.person import Person
 from kgrec.recsys.duplicates import NearDuplicates
 from kgrec.recsys.scorer import Contributions, DriverName, Scorer, Signal
 
-_WISHES = DriverName("stated wishes", Signal.WISHES)
+WISHES = DriverName("stated wishes", Signal.WISHES)
 _POPULARITY = DriverName("popularity", Signal.POPULARITY)
 # What meeting one wish is worth, in standard deviations of candidates' scores. That is about
 # their whole range, since what a person says should nearly always beat what the model guesses.
@@ -133,12 +133,12 @@ class Ranker:
             return (), np.zeros((len(items), 0))
         if person.wishes:
             weight = _WISH_WEIGHT * self.scorer.spread * len(person.wishes) if has_history else 1
-            return (_WISHES,), weight * self._wish_match(person, items)[:, None]
+            return (WISHES,), weight * self.wish_match(person, items)[:, None]
         if has_history or not len(self._interactions):
             return (), np.zeros((len(items), 0))
         return (_POPULARITY,), np.log1p(self._interactions.popularity[items])[:, None]
 
-    def _wish_match(self, person: Person, items: Positions) -> Floats:
+    def wish_match(self, person: Person, items: Positions) -> Floats:
         return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
 
     def allowed(self, person: Person, among: Mask | None) -> Mask:
@@ -172,7 +172,7 @@ class Ranker:
 
     def _best_fitting(self, person: Person, allowed: Mask, n: int) -> tuple[Positions, Mask]:
         """The few that fit the wishes best, and the many that may tie for the last place."""
-        match = np.where(allowed, self._wish_match(person, self._everything), -1.0)
+        match = np.where(allowed, self.wish_match(person, self._everything), -1.0)
         place = -min(max(n, _BEST_FITTING), len(match))
         least = np.partition(match, place)[place]
         return np.flatnonzero(match > least), allowed & (match == least)

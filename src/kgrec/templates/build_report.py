@@ -20,6 +20,7 @@ class BuildReport:
     users: int
     interactions: int
     wishes: int
+    documents: int
     stated_triples: int
     inferred_triples: int
     columns: Columns
@@ -30,9 +31,10 @@ class BuildReport:
 
     def __repr__(self) -> str:
         ontology = "no ontology" if self.ontology == "none" else f"the {self.ontology} ontology"
+        documents = f", {self.documents:,} documents" if self.documents else ""
         lines = [
             f"Built {self.folder} with {ontology}: {self.items:,} items, {self.users:,} users, "
-            f"{self.interactions:,} interactions, {self.wishes:,} wishes.",
+            f"{self.interactions:,} interactions, {self.wishes:,} wishes{documents}.",
             f"The graph has {self.stated_triples:,} stated and {self.inferred_triples:,} "
             "inferred triples.",
         ]

@@ -18,17 +18,14 @@ def save_charts(result: "Recommendations", folder: Path, format_: "PictureFormat
 
     folder.mkdir(parents=True, exist_ok=True)
     user = "" if result.user_id is None else f"{_file_safe(result.user_id)}-"
-    paths = []
+    figures = result.figures()
     for item in result:
         if item.explanation:
-            name = f"{user}{item.rank or 0:02}-{_file_safe(item.item_id)}"
-            figures = {name: item.explanation.chart}
-            figures |= (
-                {f"{name}-paths": item.explanation.path_chart} if item.explanation.paths else {}
-            )
-            for stem, draw in figures.items():
-                paths.append(folder / f"{stem}.{format_}")
-                save(draw(), paths[-1])
+            name = f"{item.rank or 0:02}-{_file_safe(item.item_id)}"
+            figures |= {name + ending: draw for ending, draw in item.explanation.figures().items()}
+    paths = [folder / f"{user}{stem}.{format_}" for stem in figures]
+    for path, draw in zip(paths, figures.values(), strict=True):
+        save(draw(), path)
     return paths
 
 

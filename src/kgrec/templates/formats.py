@@ -13,7 +13,7 @@ from kgrec.templates.plain import one_line
 if TYPE_CHECKING:
     from kgrec.templates.results import Recommendations
 
-Format = Literal["text", "table", "json", "csv"]
+Format = Literal["text", "table", "json", "csv", "html"]
 
 _WIDTH = 96
 _INDENT = "    "
@@ -27,19 +27,25 @@ _FORMULA = re.compile(r"(?:^|(?<=;))(?=\s*(?:=|[-+@](?![\w .-]*$)))")
 
 
 def header(format_: Format) -> str:
+    if format_ == "html":
+        return '<!doctype html>\n<meta charset="utf-8">\n<title>Recommendations</title>\n'
     return csv_lines([_CSV_COLUMNS]) if format_ == "csv" else ""
 
 
 def formatted(result: "Recommendations", format_: Format) -> str:
     if format_ == "json":
         return json.dumps(result.to_dict(), allow_nan=False) + "\n"
+    if format_ == "html":
+        from kgrec.templates.html import render_html
+
+        return render_html("section", result) + "\n"
     if format_ == "csv":
         return _as_csv(result)
     return as_text(result, with_tables=format_ == "table") + "\n\n"
 
 
 def as_text(result: "Recommendations", with_tables: bool = False) -> str:
-    blocks = [] if result.user_id is None else [one_line(f"For user {result.user_id}")]
+    blocks = [] if result.user_id is None else [one_line(f"For {result.asker} {result.user_id}")]
     blocks += [textwrap.fill(one_line(f"Note: {note}"), _WIDTH) for note in result.notes]
     entries = []
     for item in result:
@@ -52,21 +58,21 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
             lines += _wrapped(item.explanation.text)
         else:
             lines[0] += f"  score {item.score:.2f}"
-        if item.explanation:
-            lines += [
-                f"{_INDENT}Path: {one_line(line)}" for line in item.explanation.path_sentences
-            ]
+        for detail in item.explanation.details if item.explanation else ():
+            lines += _wrapped(detail, indent=2 * _INDENT)
         entries.append("\n".join(lines))
     explained = any(item.explanation for item in result)
-    return "\n\n".join(filter(None, [*blocks, ("\n\n" if explained else "\n").join(entries)]))
+    blocks.append(("\n\n" if explained else "\n").join(entries))
+    blocks.append("\n".join(line for each in result.details for line in _wrapped(each, "")))
+    return "\n\n".join(filter(None, blocks))
 
 
-def _wrapped(text: str) -> list[str]:
+def _wrapped(text: str, first_indent: str = _INDENT, indent: str = _INDENT) -> list[str]:
     return textwrap.wrap(
         one_line(text),
         _WIDTH,
-        initial_indent=_INDENT,
-        subsequent_indent=_INDENT,
+        initial_indent=first_indent,
+        subsequent_indent=indent,
         break_on_hyphens=False,
         break_long_words=False,
     )

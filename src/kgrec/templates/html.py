@@ -8,6 +8,7 @@ import jinja2
 
 from kgrec.templates.phrases import percent
 from kgrec.templates.table import HEADINGS, match_rows, score_sum
+from kgrec.templates.text_wording import document_line, runs, topic_terms
 
 
 @cache
@@ -21,9 +22,17 @@ def _macros() -> Any:
         "base64": lambda data: base64.b64encode(data).decode(),
         "match_rows": match_rows,
         "percent": percent,
+        "png": _png,
         "score_sum": score_sum,
+        **{each.__name__: each for each in (document_line, runs, topic_terms)},
     }
     return environment.get_template("results.html.j2", globals={"headings": HEADINGS}).module
+
+
+def _png(figure: Any) -> bytes:
+    from kgrec.templates.pictures import render
+
+    return render(figure, "png")
 
 
 def render_html(macro: str, result: Any) -> str:

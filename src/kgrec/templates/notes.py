@@ -25,21 +25,33 @@ def list_notes(
             else f"{plural(person.catalogue.noun)} were"
         )
         yield f"{thinned:,} {what} passed over as near-identical to others on the list."
-    if (eligible := ranking.eligible) < n:
-        conditions = [
-            *["be available"] * (not person.catalogue.on_offer.all()),
-            *["meet the requirements"] * bool(person.requirements),
-            *["be among the candidates"] * limited,
-            *["be new to this user"] * bool(len(person.history.items)),
-        ]
-        noun = person.catalogue.noun
-        count = f"Only {eligible:,}" if eligible else "No"
-        found = f"{count} {noun if eligible <= 1 else plural(noun)} can be listed"
-        yield (
-            f"{found}, since each must {listing(conditions)}."
-            if conditions
-            else f"{found}: that is the whole catalogue."
+    if ranking.eligible < n:
+        yield short_list(person, ranking.eligible, limited)
+
+
+def short_list(person: Person, eligible: int, limited: bool, *other_conditions: str) -> str:
+    conditions = [
+        *["be available"] * (not person.catalogue.on_offer.all()),
+        *["meet the requirements"] * bool(person.requirements),
+        *["be among the candidates"] * limited,
+        *["be new to this user"] * bool(len(person.history.items)),
+        *other_conditions,
+    ]
+    noun = person.catalogue.noun
+    count = f"Only {eligible:,}" if eligible else "No"
+    found = f"{count} {noun if eligible <= 1 else plural(noun)} can be listed"
+    if conditions:
+        return f"{found}, since each must {listing(conditions)}."
+    return f"{found}: that is the whole catalogue."
+
+
+def unusable_text(has_characters: bool) -> str:
+    if has_characters:
+        return (
+            "No word of the text, stop words aside, is in any document, so there is no list. "
+            "Give a longer text, in the documents' language."
         )
+    return "The text is empty, so there is no list. Give a title, an abstract or a description."
 
 
 def _cold_start(person: Person, has_popularity: bool) -> str:

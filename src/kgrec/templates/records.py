@@ -12,9 +12,11 @@ from kgrec.explain.explanation import (
     Support,
     Voice,
 )
+from kgrec.explain.text.elements import TextReason
 from kgrec.kg.catalogue import NumberAttribute
 from kgrec.templates.phrases import path_sentence, wanted
 from kgrec.templates.proofs import proof_steps
+from kgrec.templates.text_wording import text_evidence
 
 Record = dict[str, Any]
 
@@ -113,6 +115,8 @@ def evidence(reason: Reason) -> list[Record]:
         case kinds.Alternative(other, shared, differing):
             own = (_fact(fact) | {"of_item": other.item_id} for fact in differing)
             return [{"alternative": other.item_id}, *_shared(shared, other), *own]
+        case TextReason():
+            return text_evidence(reason)
     raise TypeError(reason)
 
 

@@ -1,11 +1,11 @@
 """What `recommend` and `explain` return: frozen results that can show themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import path_sentence
@@ -33,6 +33,7 @@ class ShownExplanation(Explanation):
     """On its list, from 0. It decides between a tone's wordings."""
     rewrites: tuple[str | None, ...] = ()
     """A language model's text for each reason and the summary. None where it was discarded."""
+    html_macro: ClassVar[str] = "explanation"
 
     @cached_property
     def _texts(self) -> tuple[str, ...]:
@@ -56,6 +57,15 @@ class ShownExplanation(Explanation):
     @property
     def path_sentences(self) -> tuple[str, ...]:
         return tuple(path_sentence(path, self.voice) for path in self.paths)
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        """The lines below its text or table."""
+        return tuple(f"Path: {sentence}" for sentence in self.path_sentences)
+
+    def figures(self) -> dict[str, Callable[[], "Figure"]]:
+        """How to draw each of its charts, by the ending of the file's name."""
+        return {"": self.chart} | ({"-paths": self.path_chart} if self.paths else {})
 
     def table(self) -> str:
         rows = match_rows(self)
@@ -107,7 +117,7 @@ class ShownExplanation(Explanation):
         return one_line(self.text)
 
     def _repr_html_(self) -> str:
-        return _html("explanation", self)
+        return _html(self.html_macro, self)
 
 
 @dataclass(frozen=True)
@@ -140,6 +150,8 @@ class Recommendations:
     user_id: str | None
     items: tuple[RankedItem, ...]
     notes: tuple[str, ...] = ()
+    html_macro: ClassVar[str] = "recommendations"
+    asker: ClassVar[str] = "user"
 
     def __post_init__(self) -> None:
         """Noted here, so that no list with rewrites can lack the note."""
@@ -150,6 +162,15 @@ class Recommendations:
                 "for the template, having altered the facts or left the text as it was."
             )
             object.__setattr__(self, "notes", tuple(dict.fromkeys((*self.notes, note))))
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        """The lines below the list."""
+        return ()
+
+    def figures(self) -> dict[str, Callable[[], "Figure"]]:
+        """How to draw each chart of the list as a whole, by name."""
+        return {}
 
     def to_dict(self) -> Record:
         items = [item.to_dict() for item in self.items]
@@ -170,7 +191,7 @@ class Recommendations:
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        return _html("recommendations", self)
+        return _html(self.html_macro, self)
 
 
 def _html(macro: str, result: Any) -> str:

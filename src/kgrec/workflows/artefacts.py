@@ -1,4 +1,4 @@
-"""What is learnt from a snapshot and kept beside it: models and word vectors.
+"""What is learnt from a snapshot and kept beside it: models, word vectors and the text index.
 
 Each is stored under a hash of its data and settings, so a stale one is never found.
 """
@@ -6,9 +6,10 @@ Each is stored under a hash of its data and settings, so a stale one is never fo
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kgrec.config import Config
 from kgrec.errors import KgrecError, suggest
@@ -21,6 +22,11 @@ from kgrec.recsys import models
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.scorer import Scorer
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from kgrec.recsys.text.index import TextIndex
 
 
 def check_model_name(name: str) -> None:
@@ -51,7 +57,10 @@ class Artefacts:
 
     def _model_entry(self, name: str, stage: Stage) -> Path:
         return self._entry(
-            "models", name, stage, self.config.train.model_dump_json(exclude={"threads"})
+            "models",
+            name,
+            stage.fingerprint,
+            self.config.train.model_dump_json(exclude={"threads"}),
         )
 
     def rating_factors(self) -> BiasedMf | None:
@@ -73,11 +82,39 @@ class Artefacts:
             with self.progress.stage("Learning word vectors"):
                 word_vectors.train_vectors(self.snapshot.catalogue, into)
 
-        entry = self._entry("cache", "words", self.snapshot.stages[0], "")
+        entry = self._entry("cache", "words", self.snapshot.fingerprint, "")
         return word_vectors.load_trained(self._made(entry, train))
 
-    def _entry(self, kind: str, name: str, stage: Stage, recipe: str) -> Path:
-        key = "\n".join((stage.fingerprint, recipe, _version()))
+    @cached_property
+    def text_index(self) -> "TextIndex":
+        """It depends on the documents alone, so a change of stock leaves it as it is."""
+        from kgrec.recsys.text.index import FORMAT, TextIndex
+
+        if not (digest := self.snapshot.documents_digest):
+            raise KgrecError(
+                "The project has no documents to compare a text with. Build it with --documents."
+            )
+        settings = self.config.texts
+
+        def build(into: Path) -> None:
+            from kgrec.recsys.text.indexing import build_index
+
+            build_index(self.snapshot.document_texts(), settings, self.progress).save(into)
+
+        recipe = f"{FORMAT} {settings.model_dump_json(exclude={'retrieved'})}"
+        return TextIndex.load(self._made(self._entry("texts", "index", digest, recipe), build))
+
+    def document_triples(self) -> "pl.DataFrame | None":
+        if not self.snapshot.documents_digest:
+            return None
+        from kgrec.explain.text.topics import topic_labels
+        from kgrec.kg.document_triples import document_triples
+
+        index = self.text_index
+        return document_triples(self.snapshot, index.document_topics, topic_labels(index))
+
+    def _entry(self, kind: str, name: str, fingerprint: str, recipe: str) -> Path:
+        key = "\n".join((fingerprint, recipe, _version()))
         return self.folder.entry(kind, f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}")
 
     def _made(self, entry: Path, make: Callable[[Path], None]) -> Path:

@@ -212,6 +212,7 @@ def _report(
         users=len(contents.users),
         interactions=len(contents.interactions),
         wishes=len(contents.wishes),
+        documents=0 if dataset.documents is None else len(dataset.documents),
         stated_triples=built.stated,
         inferred_triples=built.inferred,
         columns=reading.understood,

@@ -273,8 +273,13 @@ class Engine:
                 person, ranking, options.n, options.among is not None, self._has_popularity
             ),
         ]
-        if person.requirements and not ranking.eligible:
-            said += notes.relaxation_notes(
-                self._why_not.relaxations(person, options.among), self._catalogue.noun
-            )
+        if not ranking.eligible:
+            said += self.relaxation_notes(person, options.among)
         return tuple(said)
+
+    def relaxation_notes(self, person: Person, among: Mask | None) -> list[str]:
+        """Where no item meets the requirements, what dropping some of them would give."""
+        if not person.requirements or self.ranker.allowed(person, among).any():
+            return []
+        relaxations = self._why_not.relaxations(person, among)
+        return [*notes.relaxation_notes(relaxations, self._catalogue.noun)]

@@ -48,14 +48,15 @@ class GraphApi(ABC):
 
         snapshot = self._open()[0].snapshot
         if self._queries is None or self._queries.snapshot is not snapshot:
-            self._queries = GraphQueries(snapshot)
+            self._queries = GraphQueries(snapshot, self._open()[0].document_triples())
         return Solutions(**vars(self._queries.run(sparql, bindings)))
 
     def to_rdflib(self, *, stated_only: bool = False) -> "rdflib.Graph":
         """The ontology, items, users, wishes and interactions."""
         from kgrec.kg.rdf.export import to_rdflib
 
-        return to_rdflib(self._open()[0].snapshot, stated_only)
+        artefacts = self._open()[0]
+        return to_rdflib(artefacts.snapshot, stated_only, artefacts.document_triples())
 
     def to_networkx(self, *, stated_only: bool = False) -> "networkx.MultiDiGraph":
         """Items, values, classes and users, with literals as their attributes."""
@@ -115,7 +116,10 @@ class GraphApi(ABC):
             return partial(write_graphml, snapshot, stated_only=stated_only)
         from kgrec.kg.rdf.export import write_rdf
 
-        return partial(write_rdf, snapshot, syntax=format_, stated_only=stated_only)
+        documents = self._open()[0].document_triples()
+        return partial(
+            write_rdf, snapshot, syntax=format_, stated_only=stated_only, documents=documents
+        )
 
 
 def _format_of(file: Path) -> str:

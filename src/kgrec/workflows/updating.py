@@ -45,7 +45,9 @@ def build_project(folder: ProjectFolder, given: Inputs, progress: Progress) -> B
                 return draft.report()
     inputs = given.or_remembered(config.files, folder.path)
     if not (inputs.has_data or inputs.ontology):
-        raise KgrecError("There is nothing to build from. Give --items, --interactions or --rdf.")
+        raise KgrecError(
+            "There is nothing to build from. Give --items, --interactions, --documents or --rdf."
+        )
     draft = build.from_scratch(inputs)
     with folder.writing():
         draft.publish(inputs.to_remember(folder.path))

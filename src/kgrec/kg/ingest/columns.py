@@ -18,8 +18,9 @@ Role = Literal[
     "subject", "predicate", "object", "wish", "require", "feature", "split", "simulated",
 ]  # fmt: skip
 Section = Literal[
-    "items", "facts", "predicates", "properties", "interactions", "wishes", "users", "reviews"
-]
+    "items", "facts", "predicates", "properties", "interactions", "wishes", "users", "reviews",
+    "documents",
+]  # fmt: skip
 
 
 class Column(BaseModel):

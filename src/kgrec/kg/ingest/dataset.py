@@ -66,6 +66,7 @@ class Dataset:
     wishes: pl.DataFrame
     user_facts: pl.DataFrame
     reviews: Reviews
+    documents: pl.DataFrame | None
     earlier: Earlier
 
     @cached_property

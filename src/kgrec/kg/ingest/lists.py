@@ -18,8 +18,11 @@ def read_lists(source: TableSource, settings: SettingsByKind) -> tuple[str, pl.D
     A lower `order` comes first. It is the rank, or else the score negated, or else the line.
     """
     table = read_whole_table(source, "lists", settings)
-    user = _column(table, USER_NAMES)
-    rank, score = _column(table, ("rank", "position")), _column(table, ("score", "prediction"))
+    user = named_column(table, USER_NAMES)
+    rank, score = (
+        named_column(table, ("rank", "position")),
+        named_column(table, ("score", "prediction")),
+    )
     order = _figures(table, rank) if rank else -_figures(table, score) if score else table.lines
     rows = pl.DataFrame({"item": item_ids(table), "order": order, "line": table.lines})
     rows = rows.with_columns(user=table.cells[user] if user else pl.lit(None, pl.String))
@@ -46,7 +49,7 @@ def read_whole_table(source: TableSource, kind: str, settings: SettingsByKind) -
 
 
 def item_ids(table: Table) -> pl.Series:
-    column = _column(table, (*ITEM_NAMES, "id"))
+    column = named_column(table, (*ITEM_NAMES, "id"))
     if column is None:
         raise KgrecError(f"{table.name} has no item_id column. Put that name above the items' ids.")
     if (blank := table.cells[column].is_null()).any():
@@ -56,7 +59,7 @@ def item_ids(table: Table) -> pl.Series:
     return table.cells[column]
 
 
-def _column(table: Table, names: tuple[str, ...]) -> str | None:
+def named_column(table: Table, names: tuple[str, ...]) -> str | None:
     columns = {name_key(column): column for column in table.cells.columns}
     return next((columns[key] for key in map(name_key, names) if key in columns), None)
 

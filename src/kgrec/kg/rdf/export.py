@@ -36,9 +36,12 @@ def graph_triples(snapshot: Snapshot, stated_only: bool = False) -> pl.DataFrame
     return triples.select(*TRIPLE_SCHEMA)
 
 
-def exported_triples(snapshot: Snapshot, stated_only: bool = False) -> pl.DataFrame:
+def exported_triples(
+    snapshot: Snapshot, stated_only: bool = False, documents: pl.DataFrame | None = None
+) -> pl.DataFrame:
     """Sorted, after one header. What the ontologies import is included, so nothing is fetched."""
-    triples = pl.concat([graph_triples(snapshot, stated_only), snapshot.interaction_triples()])
+    parts = graph_triples(snapshot, stated_only), snapshot.interaction_triples(), documents
+    triples = pl.concat(part for part in parts if part is not None)
     is_header = pl.col("predicate").is_in([OWL.imports, OWL.versionIRI]) | (
         (pl.col("predicate") == RDF.type) & (pl.col("object") == OWL.Ontology)
     )
@@ -63,8 +66,14 @@ def _declarations(triples: pl.DataFrame) -> pl.DataFrame:
     return kinds.select(subject="predicate", predicate=pl.lit(RDF.type), object="object")
 
 
-def write_rdf(snapshot: Snapshot, file: Path, syntax: str, stated_only: bool = False) -> None:
-    triples = exported_triples(snapshot, stated_only)
+def write_rdf(
+    snapshot: Snapshot,
+    file: Path,
+    syntax: str,
+    stated_only: bool = False,
+    documents: pl.DataFrame | None = None,
+) -> None:
+    triples = exported_triples(snapshot, stated_only, documents)
     if syntax == "rdfxml":
         _check_fits_xml(triples)
     # In XML and JSON-LD, a prefix can't be empty.
@@ -92,12 +101,14 @@ def _check_fits_xml(triples: pl.DataFrame) -> None:
         raise KgrecError(f"A text of {subject} has a control character, {remedy}")
 
 
-def to_rdflib(snapshot: Snapshot, stated_only: bool = False) -> "rdflib.Graph":
+def to_rdflib(
+    snapshot: Snapshot, stated_only: bool = False, documents: pl.DataFrame | None = None
+) -> "rdflib.Graph":
     import rdflib
 
     graph = rdflib.Graph()
     for name, iri in snapshot.prefixes.items():
         graph.bind(name, iri, replace=True)
     return graph.parse(
-        data="".join(n_triples(exported_triples(snapshot, stated_only))), format="nt"
+        data="".join(n_triples(exported_triples(snapshot, stated_only, documents))), format="nt"
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from functools import cached_property
 
+import polars as pl
 import pyoxigraph as ox
 from rdflib import URIRef
 
@@ -31,13 +32,17 @@ _NAME_AT_END = re.compile(r"(?<![\w.:/#<?$-])([A-Za-z][\w.-]*|):[\w.%-]*\W?$")
 class GraphQueries:
     """Loads the graph at the first query, and the interactions when one could match them."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, documents: pl.DataFrame | None = None) -> None:
+        self._documents = documents
         self.snapshot = snapshot
         self.has_log = False
 
     @cached_property
     def _store(self) -> GraphStore:
-        return GraphStore(self.snapshot.closure.triples())
+        store = GraphStore(self.snapshot.closure.triples())
+        if self._documents is not None:
+            store.add(self._documents)
+        return store
 
     def run(self, sparql: str, bindings: Mapping[str, Binding] | None = None) -> QueryResult:
         """`bindings` gives variables their values, so that no text is pasted into a query."""

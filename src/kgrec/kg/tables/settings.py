@@ -10,7 +10,7 @@ from kgrec.errors import suggest
 
 _KINDS = (
     "all", "items", "interactions", "wishes", "facts", "users", "reviews", "candidates", "lists",
-    "test", "answers",
+    "test", "answers", "documents", "queries",
 )  # fmt: skip
 
 

@@ -1,0 +1,1 @@
+"""Why an item suits a text: the journal paper's five elements."""

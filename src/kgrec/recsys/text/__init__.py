@@ -1,0 +1,1 @@
+"""Ranking items for a text, by the documents that belong to them."""
