@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kgrec.explain.text.elements import (
     LAST_RANKS,
-    PRIOR,
+    PHRASING,
     Highlights,
     OtherCause,
     OwnTopics,
@@ -17,7 +17,7 @@ from kgrec.explain.text.elements import (
     TextReason,
     Topic,
 )
-from kgrec.templates.phrases import listing
+from kgrec.templates.phrases import listing, upper_first
 from kgrec.templates.plain import shorten
 
 LISTED_TERMS = 15
@@ -44,10 +44,9 @@ def sentence(reason: TextReason) -> str:
             said = [quoted(term.text) for term in terms[:_SAID_TERMS]]
             verb = "counts" if len(said) == 1 else "count"
             return f"In your text, {listing(said)} {verb} most for it."
-        case OtherCause(name, _) if name == PRIOR:
-            return "How many documents it has counts for more than any one term."
-        case OtherCause():
-            return "Your phrasing, in stop words and signs, counts for more than any one term."
+        case OtherCause(name, _):
+            cause = f"Your phrasing, in {name}," if name == PHRASING else upper_first(name)
+            return f"{cause} counts for more than any one term."
         case OwnTopics(topics):
             which = "topic is" if len(topics) == 1 else "topics are"
             return f"Its nearest {which} {listing([quoted(topic.label) for topic in topics])}."

@@ -12,6 +12,7 @@ Light = Literal["green", "orange", "red"]
 LAST_RANKS: dict[Light, int] = {"green": 10, "orange": 25, "red": 50}
 # The drivers that are not terms.
 PRIOR = "its number of documents"
+DATED_PRIOR = "its number of recent documents"
 PHRASING = "stop words and signs"
 
 

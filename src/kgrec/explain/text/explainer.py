@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from kgrec.arrays import Floats, Positions
 from kgrec.explain.explanation import Driver
 from kgrec.explain.text.elements import (
+    DATED_PRIOR,
     LAST_RANKS,
     PHRASING,
     PRIOR,
@@ -73,11 +74,12 @@ class TextExplainer:
 
     def by_linear_model(self, owners: Positions) -> Iterator[TextAccount]:
         model = self._index.linear
+        prior = DATED_PRIOR if model.is_dated else PRIOR
         baseline, contributions = model.contributions(self._counts, owners)
         for owner, by_feature in zip(owners.tolist(), contributions.T, strict=True):
             others = (
                 Driver(PHRASING, float(self.query.by_term(by_feature)[-1]), Signal.CONTENT),
-                Driver(PRIOR, float(model.prior[owner]), Signal.POPULARITY),
+                Driver(prior, float(model.prior[owner]), Signal.POPULARITY),
             )
             yield self._account(owner, baseline, by_feature, others)
 

@@ -16,11 +16,9 @@ from kgrec.recsys.text.weighting import summed, unit_rows, with_values
 
 _YEARLY_DECAY = 0.7
 _OLDEST_AGE = 10
-_RECENT_YEARS = 2
-# For the scorers and then the priors. With few documents to hold out, the blend stays near this.
-_USUAL_BLEND = np.array([0.5, 20.0, 3.0, 0.3, 0.0, 0.0])
-_FIRMNESS = np.array([100, 0.1, 3, 30, 30, 30])
-_SCORERS = 3
+# For the three scorers and for size. With few documents to hold out, the blend stays near this.
+_USUAL_BLEND = np.array([0.5, 20.0, 3.0, 0.3])
+_FIRMNESS = np.array([100, 0.1, 3, 30])
 _BLENDING_DOCUMENTS = 40_000
 _HELD_OUT_CELLS = 2_000_000
 _HELD_OUT_SHARE = 0.2
@@ -57,8 +55,10 @@ def learn_linear_model(examples: Examples, idf: Floats, seed: int) -> LinearMode
     weights, centroids, latent = _scorers(examples, idf, seed)
     shares = blend.tolist()
     weights.data = shares[0] * weights.data + shares[1] * centroids.data
-    prior = _priors(examples) @ blend[_SCORERS:]
-    return LinearModel(idf, weights, latent.scaled(shares[2]), prior - prior.mean())
+    prior = shares[3] * _log_sizes(examples)
+    return LinearModel(
+        idf, weights, latent.scaled(shares[2]), prior - prior.mean(), bool(examples.ages.any())
+    )
 
 
 def _scorers(
@@ -74,14 +74,9 @@ def _scorers(
     return with_values(centroids, weights), centroids, latent
 
 
-def _priors(examples: Examples) -> Floats:
-    """Owners x the logarithms of their counts of documents: in all, and in each recent year.
-
-    Two years are told apart because many venues meet every other year.
-    """
-    owners, ages = examples.owners, examples.ages
-    recent = [(ages == age) & ages.any() for age in range(_RECENT_YEARS)]
-    return np.log1p(np.column_stack([np.bincount(owners, each) for each in (None, *recent)]))
+def _log_sizes(examples: Examples) -> Floats:
+    sizes: Floats = np.log1p(np.bincount(examples.owners, _YEARLY_DECAY**examples.ages))
+    return sizes
 
 
 def _held_out(ages: Positions, random: np.random.Generator) -> Mask:
@@ -101,8 +96,7 @@ def _learn_blend(examples: Examples, idf: Floats, seed: int) -> Floats:
     rest, queries = examples.subset(sample[~is_held]), examples.vectors[held]
     weights, centroids, latent = _scorers(rest, idf, seed)
     scores = (queries @ weights).toarray(), (queries @ centroids).toarray(), latent.scores(queries)
-    priors = [np.broadcast_to(prior, scores[0].shape) for prior in _priors(rest).T]
-    evidence = np.stack([*scores, *priors], axis=-1)
+    evidence = np.stack(np.broadcast_arrays(*scores, _log_sizes(rest)), axis=-1)
     answers = np.arange(len(held)), known.searchsorted(examples.owners[held])
     of_answers, scale = evidence[answers].sum(axis=0), np.sqrt(_FIRMNESS)
 
@@ -112,8 +106,9 @@ def _learn_blend(examples: Examples, idf: Floats, seed: int) -> Floats:
         return scaled_change @ scaled_change / 2 - logs[answers].sum(), scaled_change + slope
 
     # No scorer may count against an owner, or a word that it uses could read as a reason against.
-    least = -(_USUAL_BLEND * scale)[:_SCORERS]
-    bounds = [(each, None) for each in (*least, *[None] * len(priors))]
+    bounds: list[tuple[float | None, float | None]] = [(x, None) for x in -_USUAL_BLEND * scale]
+    # Which owners come and go in one year says little about the next, so size keeps its weight.
+    bounds[-1] = (0, 0) if examples.ages.any() else (None, None)
     with serial_blas():
         found = minimize(loss, np.zeros(len(scale)), jac=True, bounds=bounds, tol=1e-6)
     blend: Floats = _USUAL_BLEND + found.x / scale

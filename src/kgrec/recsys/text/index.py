@@ -81,7 +81,7 @@ def _save(value: Any, stem: Path) -> None:
     elif isinstance(value, csr_array):
         for name in (*_SPARSE_PARTS, "shape"):
             _save(np.asarray(getattr(value, name)), Path(f"{stem}.{name}"))
-    elif isinstance(value, list):
+    elif isinstance(value, list | bool):
         Path(f"{stem}.json").write_text(json.dumps(value))
     else:
         np.save(f"{stem}.npy", value, allow_pickle=False)
@@ -94,6 +94,6 @@ def _load(type_: Any, stem: Path) -> Any:
     if type_ is csr_array:
         *parts, shape = (_load(None, Path(f"{stem}.{name}")) for name in (*_SPARSE_PARTS, "shape"))
         return csr_array(tuple(parts), tuple(shape))
-    if type_ == list[str]:
+    if type_ in (list[str], bool):
         return json.loads(Path(f"{stem}.json").read_bytes())
     return np.asarray(np.load(f"{stem}.npy", mmap_mode="r", allow_pickle=False))

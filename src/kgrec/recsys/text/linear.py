@@ -19,7 +19,9 @@ class LinearModel:
     """Features x owners. It has a cell wherever one of the owner's documents has the feature."""
     latent: LatentSpace
     prior: Floats
-    """From how many documents each owner has, and when. Its mean is 0."""
+    """From how many documents each owner has. Its mean is 0."""
+    is_dated: bool
+    """Whether older documents count for less."""
 
     def scores(self, queries: csr_array) -> Floats:
         """From queries' counts of features, queries x owners."""
