@@ -39,6 +39,7 @@ def test_highlights_point_at_the_words_that_decide(library, model):
     assert marked
     assert marked <= {"Whales", "plankton", "coral", "reefs", "coral reefs"}
     assert why.query[slice(*why.highlights.sentence)] == "Whales feed on plankton near coral reefs."
+    assert "A sample. **" in why.table()
     assert {term for term, _ in why.topics[0].terms[:3]} & set(SUBJECTS["sea"])
 
 

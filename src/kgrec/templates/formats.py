@@ -49,7 +49,9 @@ def as_text(result: "Recommendations", with_tables: bool = False) -> str:
     blocks += [textwrap.fill(one_line(f"Note: {note}"), _WIDTH) for note in result.notes]
     entries = []
     for item in result:
-        lines = [one_line(f"{item.rank or '-':>2}. {item.title}  (item {item.item_id})")]
+        is_named_by_id = item.title == item.item_id and " " in item.title
+        heading = item.title if is_named_by_id else f"{item.title}  (item {item.item_id})"
+        lines = [one_line(f"{item.rank or '-':>2}. {heading}")]
         if item.explanation and with_tables:
             said = zip(item.explanation.reasons, item.explanation.sentences, strict=True)
             lines += _wrapped(" ".join(text for r, text in said if r.kind in _NOT_IN_A_TABLE))

@@ -1,5 +1,6 @@
 """What `recommend` returns for a text: the usual results, with the five elements added."""
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _Reason = TypeVar("_Reason")
+_WIDTH = 92
 _TERMINAL_TERMS = 8
 _LONGEST_SENTENCE = 600
 _LONGEST_PASSAGE = 4000
@@ -73,9 +75,13 @@ class TextExplanation(ShownExplanation):
         if self.highlights.sentence:
             start, end = self.highlights.sentence
             shown = start, min(end, start + _LONGEST_SENTENCE)
-            marked = wording.bracketed(self.query, self.highlights, shown)
-            lines.append(f"Key sentence: {marked}{'…' * (shown[1] < end)}")
+            marked = wording.bracketed(self.query, self.highlights, shown, in_context=False)
+            lines.append(f"Key sentence: {marked}")
         return (*lines, *(_topic_line("Topic", topic) for topic in self.topics))
+
+    def table(self) -> str:
+        marked = wording.bracketed(self.query, self.highlights, self.passage, in_context=True)
+        return f"{super().table()}\n{textwrap.fill(f'Your text: {marked}', _WIDTH)}"
 
     def chart(self) -> "Figure":
         """A word cloud for each of its topics."""
@@ -120,7 +126,8 @@ class TextRecommendations(Recommendations):
 
 def _topic_line(heading: str, topic: Topic) -> str:
     terms = wording.topic_terms(topic, _TERMINAL_TERMS)
-    return f"{heading} {topic.number} ({percent(topic.share)}): {terms}"
+    line = f"{heading} {topic.number} ({percent(topic.share)}): {topic.label}"
+    return f"{line}; also {terms}" if terms else line
 
 
 def _clouds(topics: tuple[Topic, ...], title: str) -> "Figure":

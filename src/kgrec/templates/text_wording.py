@@ -64,7 +64,8 @@ def document_line(document: SimilarDocument) -> str:
 
 
 def topic_terms(topic: Topic, n: int = LISTED_TERMS) -> str:
-    return ", ".join(term for term, _ in topic.terms[:n])
+    """Those of its first `n` that its label leaves out."""
+    return ", ".join(term for term, _ in topic.terms[:n] if term not in topic.label.split(", "))
 
 
 def runs(query: str, highlights: Highlights, passage: Span) -> Iterator[Run]:
@@ -75,9 +76,14 @@ def runs(query: str, highlights: Highlights, passage: Span) -> Iterator[Run]:
         yield Run("".join(map(query.__getitem__, places)), *marks)
 
 
-def bracketed(query: str, highlights: Highlights, passage: Span) -> str:
-    parts = (f"[{r.text}]" if r.is_term else r.text for r in runs(query, highlights, passage))
-    return " ".join("".join(parts).split())
+def bracketed(query: str, highlights: Highlights, passage: Span, in_context: bool) -> str:
+    """With terms in brackets, the key sentence between stars, and an ellipsis at each cut."""
+    parts = ["…" * (passage[0] > 0)] if in_context else []
+    for in_sentence, group in groupby(runs(query, highlights, passage), lambda r: r.in_sentence):
+        text = "".join(f"[{run.text}]" if run.is_term else run.text for run in group)
+        parts.append(f"**{text}**" if in_sentence and in_context else text)
+    end = highlights.sentence[1] if highlights.sentence and not in_context else len(query)
+    return " ".join("".join(parts).split()) + "…" * (passage[1] < end)
 
 
 def topic_record(topic: Topic) -> dict[str, Any]:

@@ -27,6 +27,7 @@ from kgrec.kg.tables.tidying import NoRowsError
 from kgrec.match.expressions import WishParser, combine
 from kgrec.match.preferences import Choice, Preference
 from kgrec.progress import Progress
+from kgrec.recsys.text.lexicon import has_terms
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.formats import csv_lines
 from kgrec.workflows.inputs import Inputs
@@ -80,6 +81,7 @@ class Build:
         """Nothing is written until all has been read and checked."""
         with self.progress.stage("Working out the columns"):
             dataset = read_dataset(tables, source, ontology, reading, earlier)
+        _check_documents(dataset, tables, reading)
         built = build_graph(dataset, self.progress, base)
         _check_wishes(dataset, built.contents.catalogue, reading)
         roles = {column.role for column in reading.understood.get("items", {}).values()}
@@ -148,6 +150,15 @@ def _with_earlier(today: Columns, earlier: Columns) -> Columns:
             or (column.role == "number" and entries.get(name) == Column(role="ignore"))
         }
     return merged
+
+
+def _check_documents(dataset: Dataset, tables: dict[str, Table], reading: Reading) -> None:
+    documents = dataset.documents
+    if documents is not None and not has_terms(documents.select("title", "body").iter_rows()):
+        raise KgrecError(
+            f"{tables['documents'].name} holds only stop words, signs and single letters. Name "
+            "the column of the texts: " + reading.remedy("documents", "COLUMN", 'role = "text"')
+        )
 
 
 def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> None:

@@ -28,11 +28,13 @@ class Kind(IntEnum):
     """A stop word, a sign, or a word that isn't its own lemma."""
     PAIR = 4
     """Two neighbours that make no phrase."""
+    OPENING = 5
+    """The first two words of a sentence in a body."""
 
 
-_LEAST_DOCUMENTS = np.array([0, 2, 2, 2, 3])
+_LEAST_DOCUMENTS = np.array([0, 2, 2, 2, 3, 2])
 # The later kinds mostly repeat what the terms say.
-_EMPHASIS = np.array([1, 0.7, 1, 0.5, 0.5], np.float32)
+_EMPHASIS = np.array([1, 0.7, 1, 0.5, 0.5, 0.7], np.float32)
 
 
 def _key(kind: int, first: Positions | int, second: Positions | int = 0) -> Positions:
@@ -48,14 +50,17 @@ def _occurrences(lexicon: Lexicon, tokens: Tokens) -> tuple[Positions, Positions
     is_pair = is_known[:-1] & is_known[1:] & (fields[:-1] == fields[1:])
     is_phrase = is_pair & is_term[:-1] & is_term[1:]
     masks = is_term, is_phrase, is_known & (fields % 2 == 0), is_known & (lemmas != words)
-    starts = [*map(np.flatnonzero, (*masks, is_pair & ~is_phrase))]
-    terms, phrases, titled, forms, pairs = starts
+    is_first = (words[:-2] == lexicon.number(".")) | (fields[:-2] != fields[1:-1])
+    is_opening = is_pair & (fields[:-1] % 2 == 1) & np.append(True, is_first)
+    starts = [*map(np.flatnonzero, (*masks, is_pair & ~is_phrase, is_opening))]
+    terms, phrases, titled, forms, pairs, openings = starts
     keys = (
         _key(Kind.TERM, lemmas[terms]),
         _key(Kind.PHRASE, lemmas[phrases], lemmas[phrases + 1]),
         _key(Kind.TITLE, words[titled]),
         _key(Kind.FORM, words[forms]),
         _key(Kind.PAIR, words[pairs], words[pairs + 1]),
+        _key(Kind.OPENING, words[openings], words[openings + 1]),
     )
     return np.concatenate(keys), np.concatenate(starts)
 
@@ -82,7 +87,7 @@ class Features:
         return self.keys.searchsorted(_key(Kind.TERM, lemmas))
 
     def words_of(self, columns: Positions) -> tuple[Positions, Positions]:
-        """The first and second word of each. Only a phrase or a pair has a second."""
+        """The first and second word of each. The second is 0 for a single word."""
         return np.divmod(self.keys[columns] % (1 << 2 * _WORD_BITS), 1 << _WORD_BITS)
 
     def find(self, tokens: Tokens) -> tuple[Positions, Positions]:

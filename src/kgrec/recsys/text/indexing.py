@@ -5,7 +5,6 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats
-from kgrec.errors import KgrecError
 from kgrec.progress import Progress
 from kgrec.recsys.text.features import Features, Kind, choose_features
 from kgrec.recsys.text.fusion import Examples, document_ages, learn_linear_model
@@ -28,11 +27,6 @@ def build_index(documents: pl.DataFrame, settings: TextSettings, progress: Progr
     with progress.stage("Reading the documents' words"):
         lexicon, tokens = learn_lexicon(documents.select("title", "body").iter_rows())
         del documents
-        if (lexicon.lemmas < 0).all():
-            raise KgrecError(
-                "The documents hold only stop words, signs and single letters. Check which "
-                "columns are read as text, under [columns.documents] in kgrec.toml."
-            )
         features = choose_features(lexicon, tokens)
         counts, spellings = features.counts(tokens), features.spellings(tokens)
         del tokens

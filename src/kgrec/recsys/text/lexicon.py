@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count, repeat
 
 import numpy as np
@@ -66,28 +66,43 @@ class Lexicon:
     def _numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
+    def number(self, word: str) -> int:
+        """One that no token has, if no document has the word."""
+        return self._numbers.get(word, len(self.words))
+
     def tokens(self, texts: Iterable[Text]) -> Tokens:
         return Tokens.of(texts, lambda words: map(self._numbers.get, words, repeat(NONE)))
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS)
+
+
+def _is_content(word: str) -> bool:
+    return len(word) > 1 and word not in _stop_words()
+
+
+def has_terms(texts: Iterable[Text]) -> bool:
+    return any(_is_content(word) for text in texts for field in text for word in _split(field))
 
 
 def learn_lexicon(texts: Iterable[Text]) -> tuple[Lexicon, Tokens]:
     import simplemma
     from simplemma.strategies import DefaultDictionaryFactory
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    def is_content(word: str) -> bool:
-        return len(word) > 1 and word not in ENGLISH_STOP_WORDS
 
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = Tokens.of(texts, lambda words: map(numbers.__getitem__, words))
-    lemma_of = {w: simplemma.lemmatize(w, "en").lower() for w in numbers if is_content(w)}
+    lemma_of = {w: simplemma.lemmatize(w, "en").lower() for w in numbers if _is_content(w)}
     in_use = set(lemma_of.values())
     unseen = {lemma: lemma for lemma in in_use} | {
         form: lemma
         for form, lemma in DefaultDictionaryFactory().get_dictionary("en").items()
         if lemma in in_use
     }
-    lemma_of |= {w: unseen[w] for w in sorted(unseen) if w not in numbers and is_content(w)}
+    lemma_of |= {w: unseen[w] for w in sorted(unseen) if w not in numbers and _is_content(w)}
     pairs = np.array([(numbers[w], numbers[lemma]) for w, lemma in lemma_of.items()], np.int32)
     forms, their_lemmas = pairs.reshape(-1, 2).T
     lemmas = np.full(len(numbers), NONE, np.int32)
