@@ -352,8 +352,7 @@ class Project(GraphApi, EperApi):
         from kgrec.workflows.text_engine import TextEngine, text_model
 
         model = text_model(asking)
-        engine, request, options = self._question(asking | {"model": None})
-        return TextEngine(self._open()[0], engine, request, options, model)
+        return TextEngine(*self._question(asking | {"model": None}), model)
 
     def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
         for name in asking.keys() - Asking.__annotations__.keys():

@@ -73,7 +73,7 @@ class Engine:
     ) -> None:
         """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
         self.snapshot = artefacts.snapshot
-        self._artefacts = artefacts
+        self.artefacts = artefacts
         self.toning = Toning(artefacts)
         self._catalogue = self.snapshot.catalogue
         self._log = self.snapshot.interactions if log is None else log
@@ -86,11 +86,11 @@ class Engine:
 
     @cached_property
     def explainer(self) -> Explainer:
-        return Explainer(self.snapshot, self._log, self._matcher, self._artefacts.rating_factors)
+        return Explainer(self.snapshot, self._log, self._matcher, self.artefacts.rating_factors)
 
     @cached_property
     def _eper(self) -> EperModels:
-        return EperModels(self._artefacts)
+        return EperModels(self.artefacts)
 
     @cached_property
     def _why_not(self) -> WhyNotFinder:

@@ -22,7 +22,6 @@ from kgrec.recsys.text.subprofiles import Retrieved
 from kgrec.templates import notes
 from kgrec.templates.results import RankedItem
 from kgrec.templates.text_results import TextExplanation, TextRecommendations
-from kgrec.workflows.artefacts import Artefacts
 from kgrec.workflows.engine import Engine, Options
 from kgrec.workflows.people import Request
 
@@ -33,6 +32,7 @@ _WISH_WEIGHT = 4.0
 _LONGEST_TITLE = 300
 _USERS_OPTIONS = {
     "liked": (),
+    "explainer": "template",
     "style": "default",
     "tone": "neutral",
     "rewrite": None,
@@ -45,9 +45,7 @@ def text_model(asking: Mapping[str, Any]) -> str:
     """The model asked for, once the other options are found to suit a text."""
     for name, usual in _USERS_OPTIONS.items():
         if (given := asking.get(name)) and given != usual:
-            raise KgrecError(
-                f"--{name} is for a user's history, and can't go with a text. Drop it."
-            )
+            raise KgrecError(f"--{name} is only for users' lists, not for a text's. Drop it.")
     model: str = asking.get("model") or "default"
     if model not in TEXT_MODELS:
         raise KgrecError(f"There is no model {model!r} for texts. {suggest(model, TEXT_MODELS)}")
@@ -80,9 +78,8 @@ class _Ranked:
 class TextEngine:
     """For one set of wishes, requirements and options."""
 
-    def __init__(
-        self, artefacts: Artefacts, engine: Engine, request: Request, options: Options, model: str
-    ) -> None:
+    def __init__(self, engine: Engine, request: Request, options: Options, model: str) -> None:
+        artefacts = engine.artefacts
         self._engine, self._options, self._is_linear = engine, options, model == "default"
         self._snapshot, self._depth = artefacts.snapshot, artefacts.config.texts.retrieved
         self._person: Person = engine.person(None, request)

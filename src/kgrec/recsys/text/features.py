@@ -81,7 +81,7 @@ class Features:
 
     @property
     def emphasis(self) -> Floats:
-        return _EMPHASIS[self.keys >> 2 * _WORD_BITS]
+        return np.repeat(_EMPHASIS, np.diff([0, *self._ends]))
 
     def term_columns(self, lemmas: Positions) -> Positions:
         return self.keys.searchsorted(_key(Kind.TERM, lemmas))
