@@ -10,6 +10,7 @@ import os
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
 
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -48,7 +49,7 @@ def accuracy(project: Project, test: pl.DataFrame, model: str) -> str:
         ]
     )
     top_1, top_10, mrr = (ranks == 1).mean(), (ranks <= 10).mean(), (1 / ranks).mean()
-    return f"top-1 {top_1:.3f}, top-10 {top_10:.3f}, MRR {mrr:.3f}"
+    return f"top-1 {top_1:.3f}, top-10 {top_10:.4f}, MRR {mrr:.4f}"
 
 
 def latency(project: Project, queries: list[str], model: str) -> str:
@@ -57,6 +58,26 @@ def latency(project: Project, queries: list[str], model: str) -> str:
 
     times = [1000 * seconds(partial(ask, text)) for text in queries[: EXPLAINED + 1]][1:]
     return f"median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms"
+
+
+def deletion(project: Project, queries: list[str], model: str) -> str:
+    """How often the first item falls, without its highlights or as many words taken at random."""
+    random, fallen = np.random.default_rng(0), []
+    for text in queries[:EXPLAINED]:
+        first = project.recommend(text=text, n=1, model=model)[0]
+        why = first.explanation
+        words = [word.span() for word in re.finditer(r"\w{4,}", why.query)]
+        marked = {span for term in why.highlights.terms for span in term.spans}
+        count = sum(any(a <= start < b for a, b in marked) for start, _ in words)
+        drawn = [words[at] for at in random.permutation(len(words))[:count]]
+        for spans in (marked, drawn):
+            gone = {at for span in spans for at in range(*span)}
+            rest = "".join(letter for at, letter in enumerate(why.query) if at not in gone)
+            after = project.recommend(text=rest, n=1, model=model, explain=False)
+            fallen.append(first.item_id not in [item.item_id for item in after])
+    return (
+        f"{np.mean(fallen[::2]):.0%} without the highlights, {np.mean(fallen[1::2]):.0%} at random"
+    )
 
 
 def batch_seconds(project: Project, test: pl.DataFrame, model: str) -> float:
@@ -89,6 +110,7 @@ def measure(folder: Path, scratch: Path) -> None:
     for model in MODELS:
         print(f"  {model}: {accuracy(project, test, model)}")
         print(f"    batch {batch_seconds(project, test, model):.2f} s")
+        print(f"    the first falls: {deletion(project, texts(test), model)}")
         print(f"    one explained list of 10: {latency(project, texts(test), model)}", flush=True)
 
 

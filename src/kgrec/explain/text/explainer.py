@@ -33,7 +33,7 @@ from kgrec.recsys.text.weighting import best
 
 _OTHER_TERMS = "the text's other terms"
 _MOST_DOCUMENTS = 3
-_MOST_AGAINST = 3
+_LEAST_IN_FAVOUR, _MOST_AGAINST = 20, 5
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,9 @@ class TextExplainer:
 
     def _term_drivers(self, highlights: Highlights, by_feature: Floats) -> list[Driver]:
         by_term = self.query.by_term(by_feature)[:-1]
-        named = [(term.text, term.contribution) for term in highlights.terms]
-        named += [(self.query.name(t), float(by_term[t])) for t in best(-by_term, _MOST_AGAINST)]
+        in_favour = best(by_term, max(len(highlights.terms), _LEAST_IN_FAVOUR))
+        terms = np.append(in_favour, best(-by_term, _MOST_AGAINST)).tolist()
+        named = [(self.query.name(term), float(by_term[term])) for term in terms]
         if len(named) < np.count_nonzero(by_term):
             named.append((_OTHER_TERMS, float(by_term.sum()) - sum(value for _, value in named)))
         return [Driver(name, value, Signal.CONTENT) for name, value in named]
