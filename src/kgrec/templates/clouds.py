@@ -41,7 +41,7 @@ def _cloud(topic: Topic) -> WordCloud:
         findfont("DejaVu Sans"),
         _WIDTH,
         _HEIGHT,
-        margin=4,
+        margin=8,
         scale=2,
         prefer_horizontal=1,
         max_font_size=54,

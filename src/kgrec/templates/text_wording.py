@@ -58,7 +58,7 @@ def quoted(text: str) -> str:
 
 
 def document_line(document: SimilarDocument) -> str:
-    details = ", ".join(map(str, filter(None, (document.year, f"id {document.document_id}"))))
+    details = f"{document.year}, " * bool(document.year) + f"document {document.document_id}"
     title = shorten(document.title, _LONGEST_TITLE)
     return f"({document.light}) #{document.rank} {title} ({details})"
 

@@ -79,7 +79,7 @@ def read_document_rows(table: Table, reading: Reading) -> DocumentRows:
         table = table.filter(counts)
     if not len(table):
         raise KgrecError(f"{table.name} has no row with both {owner} and a text. Fill them in.")
-    by_line = "line " + table.lines.cast(pl.String)
+    by_line = "L" + table.lines.cast(pl.String)
     rows = _texts(table, title, bodies).with_columns(
         id=table.cells[id_].fill_null(by_line) if id_ else by_line,
         year=_years(table, year, reading) if year else pl.lit(None, pl.Int32),
