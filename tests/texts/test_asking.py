@@ -133,6 +133,22 @@ def test_a_venue_that_has_stopped_gives_way_to_its_successor(tmp_path):
     assert priors[0] > 0 > priors[1]
 
 
+def test_a_venue_that_meets_every_other_year_is_marked_down_after_a_meeting(tmp_path):
+    rows = documents(80).filter(venue="astro")
+    years = np.repeat([2017, 2018, 2019, 2020], 20)
+    rows = rows.with_columns(year=years, venue=pl.Series(np.where(years % 2, "odd", "even")))
+    project = Project(tmp_path / "project", progress=False)
+    project.build_kg(documents=rows)
+    due, resting = project.recommend(text="comet orbit planet")
+    why = resting.explanation
+    assert (due.item_id, resting.item_id) == ("odd", "even")
+    assert "every other year" in why.text
+    assert "every other year" not in due.explanation.text
+    assert why.baseline + sum(d.contribution for d in why.drivers) == pytest.approx(
+        resting.score, abs=1e-4
+    )
+
+
 def test_users_text_stays_text(build):
     project = build(
         documents='item_id,title,text\n../<i>,<script>\x1b[2J comet $x^$,Orbit\nb,Tide,"Reef"\n'

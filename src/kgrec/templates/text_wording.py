@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from kgrec.explain.text.elements import (
     LAST_RANKS,
     PHRASING,
+    YEAR_OFF,
     Highlights,
     OtherCause,
     OwnTopics,
@@ -44,6 +45,11 @@ def sentence(reason: TextReason) -> str:
             said = [quoted(term.text) for term in terms[:_SAID_TERMS]]
             verb = "counts" if len(said) == 1 else "count"
             return f"In your text, {listing(said)} {verb} most for it."
+        case OtherCause(name, _) if name == YEAR_OFF:
+            return (
+                "Against it: its documents come mainly every other year, and it isn't due in the "
+                "year after the collection's latest."
+            )
         case OtherCause(name, _):
             cause = f"Your phrasing, in {name}," if name == PHRASING else upper_first(name)
             return f"{cause} counts for more than any one term."

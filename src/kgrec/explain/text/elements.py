@@ -13,6 +13,7 @@ LAST_RANKS: dict[Light, int] = {"green": 10, "orange": 25, "red": 50}
 # The drivers that are not terms.
 PRIOR = "its number of documents"
 DATED_PRIOR = "its number of recent documents"
+YEAR_OFF = "its two-year cycle"
 PHRASING = "stop words and signs"
 
 
@@ -80,7 +81,7 @@ class OwnTopics(TextReason):
 
 @dataclass(frozen=True)
 class OtherCause(TextReason):
-    """A part of the score that is no term, and counts for more than any term does."""
+    """A part of the score that is no term, and outweighs every term or counts against."""
 
     kind = "driver"
     name: str

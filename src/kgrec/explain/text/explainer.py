@@ -14,6 +14,7 @@ from kgrec.explain.text.elements import (
     LAST_RANKS,
     PHRASING,
     PRIOR,
+    YEAR_OFF,
     Highlights,
     OtherCause,
     OwnTopics,
@@ -77,10 +78,12 @@ class TextExplainer:
         prior = DATED_PRIOR if model.is_dated else PRIOR
         baseline, contributions = model.contributions(self._counts, owners)
         for owner, by_feature in zip(owners.tolist(), contributions.T, strict=True):
-            others = (
+            others = [
                 Driver(PHRASING, float(self.query.by_term(by_feature)[-1]), Signal.CONTENT),
                 Driver(prior, float(model.prior[owner]), Signal.POPULARITY),
-            )
+            ]
+            if year_off := float(model.years_off[owner]):
+                others.append(Driver(YEAR_OFF, year_off, Signal.OTHER))
             yield self._account(owner, baseline, by_feature, others)
 
     def by_subprofiles(self, owners: Positions) -> Iterator[TextAccount]:
@@ -89,7 +92,7 @@ class TextExplainer:
         for owner in owners.tolist():
             by_feature = np.zeros(len(self.query.columns))
             by_feature[: len(by_subprofile)] = by_subprofile[:, retrieved.owners == owner].sum(1)
-            yield self._account(owner, 0.0, by_feature, ())
+            yield self._account(owner, 0.0, by_feature, [])
 
     def _contributions(self, subprofiles: Positions) -> Floats:
         """The query's lemmas x `subprofiles`."""
@@ -97,11 +100,15 @@ class TextExplainer:
         return values
 
     def _account(
-        self, owner: int, baseline: float, by_feature: Floats, others: tuple[Driver, ...]
+        self, owner: int, baseline: float, by_feature: Floats, others: list[Driver]
     ) -> TextAccount:
         highlights = self.query.highlights(by_feature)
         strongest = max((term.contribution for term in highlights.terms), default=0)
-        causes = [OtherCause(d.name, d.contribution) for d in others if d.contribution > strongest]
+        causes = [
+            OtherCause(d.name, d.contribution)
+            for d in others
+            if d.contribution > strongest or d.name == YEAR_OFF
+        ]
         reasons = self._similar_documents(owner), highlights, *causes, self._own_topics(owner)
         return TextAccount(
             baseline, (*self._term_drivers(highlights, by_feature), *others), reasons

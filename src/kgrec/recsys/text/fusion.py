@@ -16,6 +16,9 @@ from kgrec.recsys.text.weighting import summed, unit_rows, with_values
 
 _YEARLY_DECAY = 0.7
 _OLDEST_AGE = 10
+# In log-odds, against an owner that publishes every other year and has just done so.
+_YEAR_OFF = -2.0
+_LEAST_IN_A_YEAR, _LEAST_OF_PEAK = 5, 0.1
 # For the three scorers and for size. With few documents to hold out, the blend stays near this.
 _USUAL_BLEND = np.array([0.5, 20.0, 3.0, 0.3])
 _FIRMNESS = np.array([100, 0.1, 3, 30])
@@ -57,7 +60,12 @@ def learn_linear_model(examples: Examples, idf: Floats, seed: int) -> LinearMode
     weights.data = shares[0] * weights.data + shares[1] * centroids.data
     prior = shares[3] * _log_sizes(examples)
     return LinearModel(
-        idf, weights, latent.scaled(shares[2]), prior - prior.mean(), bool(examples.ages.any())
+        idf,
+        weights,
+        latent.scaled(shares[2]),
+        prior - prior.mean(),
+        _years_off(examples),
+        bool(examples.ages.any()),
     )
 
 
@@ -79,6 +87,16 @@ def _log_sizes(examples: Examples) -> Floats:
     return sizes
 
 
+def _years_off(examples: Examples) -> Floats:
+    by_age = np.zeros((examples.owners.max() + 1, _OLDEST_AGE + 1))
+    np.add.at(by_age, (examples.owners, examples.ages), 1)
+    by_age = by_age[:, :-1]  # The last holds all older years together.
+    least = np.maximum(_LEAST_OF_PEAK * by_age.max(axis=1, keepdims=True), _LEAST_IN_A_YEAR)
+    is_active = by_age >= least
+    is_off = (is_active[:, ::2].sum(axis=1) >= 2) & ~is_active[:, 1::2].any(axis=1)
+    return np.where(is_off, _YEAR_OFF, 0.0)
+
+
 def _held_out(ages: Positions, random: np.random.Generator) -> Mask:
     return ages == 0 if ages.any() else random.random(len(ages)) < _HELD_OUT_SHARE
 
@@ -97,11 +115,12 @@ def _learn_blend(examples: Examples, idf: Floats, seed: int) -> Floats:
     weights, centroids, latent = _scorers(rest, idf, seed)
     scores = (queries @ weights).toarray(), (queries @ centroids).toarray(), latent.scores(queries)
     evidence = np.stack(np.broadcast_arrays(*scores, _log_sizes(rest)), axis=-1)
+    years_off = _years_off(rest)
     answers = np.arange(len(held)), known.searchsorted(examples.owners[held])
     of_answers, scale = evidence[answers].sum(axis=0), np.sqrt(_FIRMNESS)
 
     def loss(scaled_change: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(evidence @ (_USUAL_BLEND + scaled_change / scale), axis=1)
+        logs = log_softmax(evidence @ (_USUAL_BLEND + scaled_change / scale) + years_off, axis=1)
         slope = (np.tensordot(np.exp(logs), evidence) - of_answers) / scale
         return scaled_change @ scaled_change / 2 - logs[answers].sum(), scaled_change + slope
 

@@ -12,7 +12,7 @@ from kgrec.recsys.text.weighting import tf_idf
 
 @dataclass(frozen=True, eq=False)
 class LinearModel:
-    """A score is a log-odds: a sum over the query's features, plus the owner's prior."""
+    """A score is a log-odds: a sum over the query's features, plus the owner's priors."""
 
     idf: Floats
     weights: csr_array
@@ -20,6 +20,8 @@ class LinearModel:
     latent: LatentSpace
     prior: Floats
     """From how many documents each owner has. Its mean is 0."""
+    years_off: Floats
+    """Below 0 for an owner that has documents every other year, and isn't due in the next."""
     is_dated: bool
     """Whether older documents count for less."""
 
@@ -27,12 +29,12 @@ class LinearModel:
         """From queries' counts of features, queries x owners."""
         vectors = tf_idf(queries, self.idf)
         scores: Floats = (vectors @ self.weights).toarray() + self.latent.scores(vectors)
-        return scores + self.prior
+        return scores + self.prior + self.years_off
 
     def contributions(self, query: csr_array, owners: Positions) -> tuple[float, Floats]:
         """What the average owner gets, and how far each feature moves each owner from that.
 
-        The second is the query's features x `owners`. The prior is in neither.
+        The second is the query's features x `owners`. The priors are in neither.
         """
         vector, rows = tf_idf(query, self.idf), self.weights[query.indices]
         usual, own = self.latent.contributions(vector, owners)
