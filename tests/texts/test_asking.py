@@ -118,19 +118,22 @@ def test_a_batch_gives_what_single_questions_give(library, model):
         library.recommend_queries(queries.with_columns(id=pl.lit("same")))
 
 
-def test_a_venue_that_has_stopped_gives_way_to_its_successor(tmp_path):
+def test_recent_documents_count_for_more_in_the_prior(tmp_path):
     rows = documents(120).filter(venue="astro")
     years = np.repeat([2015, 2016, 2017, 2018, 2019, 2020], [40, 40, 10, 10, 10, 10])
     rows = rows.with_columns(year=years, venue=pl.Series(np.where(years < 2017, "old", "new")))
     project = Project(tmp_path / "project", progress=False)
     project.build_kg(documents=rows)
     result = project.recommend(text="comet orbit planet")
-    assert ids(result) == ["new", "old"]
-    priors = [
-        next(d.contribution for d in item.explanation.drivers if "documents" in d.name)
+    priors = {
+        item.item_id: driver.contribution
         for item in result
-    ]
-    assert priors[0] > 0 > priors[1]
+        for driver in item.explanation.drivers
+        if driver.name == "its number of recent documents"
+    }
+    new, old = 10 * (1 + 0.7 + 0.7**2 + 0.7**3), 40 * (0.7**4 + 0.7**5)
+    half_gap = 0.3 * np.log((1 + new) / (1 + old)) / 2
+    assert priors == pytest.approx({"new": half_gap, "old": -half_gap})
 
 
 def test_a_venue_that_meets_every_other_year_is_marked_down_after_a_meeting(tmp_path):
