@@ -7,6 +7,7 @@ import pytest
 from kgrec import KgrecError
 from kgrec.explain.explanation import Reason
 from kgrec.explain.kinds import Generated
+from kgrec.explain.text.elements import TextReason
 from kgrec.templates.tone import BUILT_IN, built_in_tone
 from tests.tones import samples
 from tests.tones.samples import REASONS, shown
@@ -35,7 +36,7 @@ def words(text):
 
 
 def test_the_samples_cover_every_kind():
-    toned = set(Reason.__subclasses__()) - {Generated}
+    toned = set(Reason.__subclasses__()) - {Generated, TextReason}
     assert {type(reason) for reason in REASONS} == toned
 
 
