@@ -73,7 +73,7 @@ class Engine:
     ) -> None:
         """`log` stands in for the snapshot's, as the part to learn from does in an evaluation."""
         self.snapshot = artefacts.snapshot
-        self._artefacts = artefacts
+        self.artefacts = artefacts
         self.toning = Toning(artefacts)
         self._catalogue = self.snapshot.catalogue
         self._log = self.snapshot.interactions if log is None else log
@@ -86,11 +86,11 @@ class Engine:
 
     @cached_property
     def explainer(self) -> Explainer:
-        return Explainer(self.snapshot, self._log, self._matcher, self._artefacts.rating_factors)
+        return Explainer(self.snapshot, self._log, self._matcher, self.artefacts.rating_factors)
 
     @cached_property
     def _eper(self) -> EperModels:
-        return EperModels(self._artefacts)
+        return EperModels(self.artefacts)
 
     @cached_property
     def _why_not(self) -> WhyNotFinder:
@@ -273,8 +273,13 @@ class Engine:
                 person, ranking, options.n, options.among is not None, self._has_popularity
             ),
         ]
-        if person.requirements and not ranking.eligible:
-            said += notes.relaxation_notes(
-                self._why_not.relaxations(person, options.among), self._catalogue.noun
-            )
+        if not ranking.eligible:
+            said += self.relaxation_notes(person, options.among)
         return tuple(said)
+
+    def relaxation_notes(self, person: Person, among: Mask | None) -> list[str]:
+        """Where no item meets the requirements, what dropping some of them would give."""
+        if not person.requirements or self.ranker.allowed(person, among).any():
+            return []
+        relaxations = self._why_not.relaxations(person, among)
+        return [*notes.relaxation_notes(relaxations, self._catalogue.noun)]
