@@ -12,7 +12,7 @@ from kgrec.cli.output import Output
 from kgrec.errors import KgrecError
 
 if TYPE_CHECKING:
-    from kgrec.project import Asking
+    from kgrec.workflows.arguments import Asking
 
 _ASKED = (
     "wish",

@@ -1,23 +1,19 @@
 """The methods of `Project` that train and test the EPER text explainer."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgrec.drafts import draft_of, write_error
 from kgrec.templates.formats import csv_lines
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.opened import OpenedProject
 
 if TYPE_CHECKING:
     from kgrec.templates.eper import EperEvaluation, EperTraining
 
 
-class EperApi(ABC):
-    @abstractmethod
-    def _open(self) -> tuple[Artefacts, Any]: ...
-
+class EperApi(OpenedProject):
     def train_eper(
         self,
         preset: str = "default",

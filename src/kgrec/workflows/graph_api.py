@@ -1,15 +1,15 @@
-"""The methods of `Project` that query its graph and export it."""
+"""The methods of `Project` that query, check and export its graph."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgrec.drafts import draft_of, write_error
 from kgrec.errors import KgrecError, suggest
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.arguments import Id
+from kgrec.workflows.opened import OpenedProject
 
 if TYPE_CHECKING:
     import networkx
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from kgrec.kg.rdf.query import Binding, GraphQueries
+    from kgrec.templates.findings import CheckReport, ShownProof
     from kgrec.templates.solutions import Solutions
 
 _ENDINGS = {
@@ -32,11 +33,8 @@ _ENDINGS = {
 _FEEDBACK = "feedback"
 
 
-class GraphApi(ABC):
+class GraphApi(OpenedProject):
     _queries: "GraphQueries | None" = None
-
-    @abstractmethod
-    def _open(self) -> tuple[Artefacts, Any]: ...
 
     def query(self, sparql: str, bindings: "Mapping[str, Binding] | None" = None) -> "Solutions":
         """Run read-only SPARQL over the stated and inferred facts, and the interactions.
@@ -50,6 +48,18 @@ class GraphApi(ABC):
         if self._queries is None or self._queries.snapshot is not snapshot:
             self._queries = GraphQueries(snapshot, self._open()[0].document_triples())
         return Solutions(**vars(self._queries.run(sparql, bindings)))
+
+    def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
+        """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
+        from kgrec.workflows.inspection import prove
+
+        return prove(self._open()[0].snapshot, str(subject), predicate, str(object_))
+
+    def check(self) -> "CheckReport":
+        """Contradictions with their facts, skipped axioms, and HermiT's verdict if it can run."""
+        from kgrec.workflows.inspection import check
+
+        return check(self._open()[0].snapshot)
 
     def to_rdflib(self, *, stated_only: bool = False) -> "rdflib.Graph":
         """The ontology, items, users, wishes and interactions."""

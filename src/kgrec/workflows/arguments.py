@@ -1,0 +1,57 @@
+"""What callers may pass to `Project`, and its plain form."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, TypedDict
+
+from kgrec.kg.tables.reader import TableSource
+from kgrec.match.matcher import MatchMode
+from kgrec.templates.rewriting import Rewriter
+
+File = str | PathLike[str]
+Id = str | int
+"""Ids are text. A number stands for its digits."""
+Expressions = str | Iterable[str]
+
+
+class Asking(TypedDict, total=False):
+    """The options of every question. All may be left out."""
+
+    wish: Expressions
+    """Soft: expressions such as `seats>=7` or `eco-friendly`."""
+    require: Expressions
+    """Hard limits, written like wishes."""
+    liked: Id | Iterable[Id]
+    n: int
+    """The length of the list, 10 by default."""
+    candidates: "TableSource | Iterable[Id] | None"
+    match: MatchMode
+    model: str | None
+    explain: bool
+    explainer: str
+    """`template`, or `eper` for a sentence generated from reviews."""
+    style: str
+    tone: str
+    rewrite: Rewriter | None
+    """A language model, as a function from a neutral text and the tone's name to a text."""
+    counterfactuals: bool
+    paths: bool
+
+
+def given_tables(**tables: "TableSource | None") -> dict[str, TableSource]:
+    return {kind: table for kind, table in tables.items() if table is not None}
+
+
+def as_tuple(sources: Any) -> tuple[Any, ...]:
+    return tuple(sources) if isinstance(sources, list | tuple) else (sources,)
+
+
+def as_id(id_: Id | None) -> str | None:
+    return None if id_ is None else str(id_).strip()
+
+
+def as_texts(values: Id | Iterable[Id] | None) -> list[str]:
+    if values is None:
+        return []
+    is_one = isinstance(values, str) or not isinstance(values, Iterable)
+    return [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]

@@ -1,0 +1,89 @@
+"""A project's folder, and the engines kept warm on its current snapshot."""
+
+from collections.abc import Iterable
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import numpy as np
+
+from kgrec.arrays import Mask
+from kgrec.config import read_config
+from kgrec.errors import KgrecError, suggest
+from kgrec.kg.folder import ProjectFolder
+from kgrec.kg.ingest.lists import item_ids, read_whole_table
+from kgrec.kg.snapshot import Snapshot
+from kgrec.kg.tables.reader import TableSource
+from kgrec.kg.tables.settings import SettingsByKind
+from kgrec.match.matcher import MatchMode
+from kgrec.progress import SILENT, ProgressBars
+from kgrec.workflows.arguments import Asking, Id, as_texts
+from kgrec.workflows.artefacts import Artefacts, check_model_name
+from kgrec.workflows.engine import Engine, Options
+from kgrec.workflows.people import Request
+
+
+class OpenedProject:
+    def __init__(
+        self, path: str | PathLike[str] = "kgrec-project", *, progress: bool = True
+    ) -> None:
+        self.path = Path(path).expanduser()
+        self._folder = ProjectFolder(self.path)
+        self._progress = ProgressBars() if progress else SILENT
+        self._opened: tuple[object, Artefacts, dict[tuple[str, str], Engine]] | None = None
+
+    def _open(self) -> tuple[Artefacts, dict[tuple[str, str], Engine]]:
+        """The current snapshot and settings, read again only when they or the models change."""
+        settings = self._folder.settings_file
+        name = self._folder.require_state().snapshot
+        models = sorted(self._folder.entry("models", "").glob("*"))
+        version = name, settings.read_bytes() if settings.is_file() else b"", models
+        if self._opened is None or self._opened[0] != version:
+            snapshot = Snapshot(self._folder.entry("snapshots", name))
+            artefacts = Artefacts(self._folder, snapshot, read_config(settings), self._progress)
+            self._opened = version, artefacts, {}
+        return self._opened[1:]
+
+    def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
+        for name in asking.keys() - Asking.__annotations__.keys():
+            raise KgrecError(
+                f"There is no option {name!r}. {suggest(name, Asking.__annotations__)}"
+            )
+        given: dict[str, Any] = {name: value for name, value in asking.items() if value is not None}
+        request = Request(*(as_texts(given.pop(name, ())) for name in ("wish", "require", "liked")))
+        artefacts, engines = self._open()
+        match, model = (
+            given.pop("match", "ontology"),
+            given.pop("model", None) or self._folder.require_state().model,
+        )
+        if match not in get_args(MatchMode):
+            raise KgrecError(f"There is no match {match!r}. {suggest(match, get_args(MatchMode))}")
+        check_model_name(model)
+        if (match, model) not in engines:
+            engines[match, model] = Engine(artefacts, match, partial(artefacts.model, model))
+        among = _among(
+            engines[match, model], given.pop("candidates", None), artefacts.config.tables
+        )
+        options = Options(among=among, **given)
+        engines[match, model].toning.prepare(options.tone)
+        return engines[match, model], request, options
+
+
+def _among(
+    engine: Engine, candidates: "TableSource | Iterable[Id] | None", settings: SettingsByKind
+) -> Mask | None:
+    if candidates is None:
+        return None
+    items = engine.snapshot.catalogue.items
+    among = np.zeros(len(items), bool)
+    if not (isinstance(candidates, str | PathLike) or hasattr(candidates, "columns")):
+        among[[items.position(id_) for id_ in as_texts(candidates)]] = True
+        return among
+    table = read_whole_table(cast("TableSource", candidates), "candidates", settings)
+    for id_, line in zip(item_ids(table), table.lines, strict=True):
+        try:
+            among[items.position(id_)] = True
+        except KgrecError as error:
+            raise KgrecError(f"{table.name}, line {line}: {error}") from None
+    return among
