@@ -99,6 +99,10 @@ def test_options_for_users_are_refused(library, asking):
         library.recommend(text="comet", **asking)
 
 
+def test_a_question_without_a_text_is_told_that_the_documents_go_unused(library):
+    assert "--text" in library.recommend().notes[-1]
+
+
 def test_a_project_without_documents_says_so(cars):
     with pytest.raises(KgrecError, match="--documents"):
         cars.recommend(text="a roomy estate")
@@ -152,6 +156,43 @@ def test_a_venue_that_meets_every_other_year_is_marked_down_after_a_meeting(tmp_
     )
 
 
+@MODELS
+def test_advice_to_drop_a_requirement_counts_only_items_that_the_text_reaches(library, model):
+    def advice(**asking):
+        return library.recommend(text="whale reef", model=model, **asking).notes[1:]
+
+    assert (
+        "3 items could be listed. For the nearest, its fee is 1,500"
+        in advice(require="fee>=5000")[0]
+    )
+    assert "its fee is 300" in advice(require="fee<=100")[0]
+    assert not advice(require="fee>=5000", candidates=["farm"])
+
+
+def test_no_term_decides_for_the_only_item(build):
+    project = build(
+        documents="item_id,text\na,Comet orbit of the sun\na,A comet has a tail of ice\n"
+    )
+    (item,) = project.recommend(text="comet orbit tail of ice")
+    assert not item.explanation.highlights.terms
+    assert not any(driver.contribution for driver in item.explanation.drivers)
+
+
+@pytest.mark.parametrize("count", [3, 6, 7, 10, 11])
+def test_size_is_no_reason_where_all_items_have_one_document(build, count):
+    rows = "".join(f"{n},comet{' orbit' * n} word{n}\n" for n in range(count))
+    result = build(documents=f"item_id,text\n{rows}").recommend(text="comet", n=count)
+    assert "number of documents" not in str(result)
+
+
+def test_a_shared_document_has_one_rank_for_all_its_items(build):
+    rows = "".join(f"e{n},Comet orbit\n" for n in range(60))
+    project = build(documents=f"expert,title\n{rows}top,Comet\n")
+    result = project.recommend(text="comet", n=61)
+    ranks = {item.item_id: [each.rank for each in item.explanation.documents] for item in result}
+    assert ranks == {"top": [1]} | {f"e{n}": [2] for n in range(60)}
+
+
 def test_users_text_stays_text(build):
     project = build(
         documents='item_id,title,text\n../<i>,<script>\x1b[2J comet $x^$,Orbit\nb,Tide,"Reef"\n'
@@ -160,7 +201,7 @@ def test_users_text_stays_text(build):
     page = result._repr_html_()
     assert "<mark>" in page
     assert not any(tag in page for tag in ("<script>", "<i>", "<b onclick"))
-    assert "\x1b" not in str(result)
+    assert "\x1b" not in str(result) + page
 
 
 def test_the_command_line_gives_all_five_elements_and_clouds(library, tmp_path):

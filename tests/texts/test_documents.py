@@ -46,6 +46,24 @@ def test_unusable_documents_are_refused(build, table, message):
         build(items=ITEMS, documents=table)
 
 
+@pytest.mark.parametrize(
+    ("tables", "owner"),
+    [
+        ({"documents": "venue,expert,title\nACL,ann,Comets\n"}, "ann"),
+        ({"documents": "expert,product_id,text\nann,p1,Comets\n"}, "p1"),
+        (
+            {
+                "items": "venue_id,venue\n7,Astro\n",
+                "documents": "venue,venue_id,title\nAstro,7,Comets\n",
+            },
+            "7",
+        ),
+    ],
+)
+def test_the_owner_is_found_among_several_likely_columns(build, tables, owner):
+    assert ids(build(**tables).recommend(text="comet")) == [owner]
+
+
 def test_forms_that_no_document_has_find_their_lemma(build):
     project = build(documents="item_id,text\na,One mouse\nb,Two engines\n")
     assert ids(project.recommend(text="Mice")) == ["a"]
@@ -70,7 +88,8 @@ def test_an_update_keeps_the_index_and_drops_what_has_gone(build, tmp_path):
     after = project.recommend(text="whale reef")
     assert files_under(project.path / "texts") == index
     assert [(i.item_id, i.score) for i in after] == [(i.item_id, i.score) for i in before][1:]
-    project.update(documents=pl.DataFrame({"venue": ["aqua"], "text": ["whale"]}))
+    report = project.update(documents=pl.DataFrame({"venue": ["aqua"], "text": ["whale"]}))
+    assert "1 document, in place of 120" in str(report)
     assert ids(project.recommend(text="whale reef")) == ["aqua"]
 
 

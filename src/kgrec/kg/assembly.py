@@ -47,7 +47,10 @@ def read_dataset(
     # Reviews are interactions too. An update has them in its earlier log already.
     if log_table is None and not reading.is_update:
         log_table = tables.get("reviews")
-    documents = read_document_rows(tables["documents"], reading) if "documents" in tables else None
+    documents = None
+    if "documents" in tables:
+        item_columns = tables["items"].cells.columns if "items" in tables else []
+        documents = read_document_rows(tables["documents"], reading, item_columns)
     rows = None
     if "items" in tables:
         shared_names = log_table.cells.columns if log_table else []

@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from kgrec.templates.phrases import percent
+from kgrec.templates.plain import one_line
 from kgrec.templates.table import HEADINGS, match_rows, score_sum
 from kgrec.templates.text_wording import document_line, runs, topic_terms
 
@@ -36,4 +37,6 @@ def _png(figure: Any) -> bytes:
 
 
 def render_html(macro: str, result: Any) -> str:
-    return str(getattr(_macros(), macro)(result))
+    page = str(getattr(_macros(), macro)(result))
+    # Escaping for HTML leaves in what steers a terminal or flips the writing direction.
+    return "\n".join(map(one_line, page.split("\n")))

@@ -10,6 +10,7 @@ from kgrec.match.person import Person
 from kgrec.recsys.ranking import Ranking
 from kgrec.templates.phrases import clause, counted, listing, plural, preference_name
 
+DOCUMENTS_UNUSED = "The documents count only for a text. Give one with --text."
 _MOST_RELAXATIONS = 5
 
 
@@ -48,8 +49,8 @@ def short_list(person: Person, eligible: int, limited: bool, *other_conditions: 
 def unusable_text(has_characters: bool) -> str:
     if has_characters:
         return (
-            "No word of the text, stop words aside, is in any document, so there is no list. "
-            "Give a longer text, in the documents' language."
+            "No word of the text, stop words and single letters aside, is in any document, so "
+            "there is no list. Give a longer text, in the documents' language."
         )
     return "The text is empty, so there is no list. Give a title, an abstract or a description."
 

@@ -52,7 +52,7 @@ def sentence(reason: TextReason) -> str:
             )
         case OtherCause(name, _):
             cause = f"Your phrasing, in {name}," if name == PHRASING else upper_first(name)
-            return f"{cause} counts for more than any one term."
+            return f"{cause} counts more for it than any one term."
         case OwnTopics(topics):
             which = "topic is" if len(topics) == 1 else "topics are"
             return f"Its nearest {which} {listing([quoted(topic.label) for topic in topics])}."

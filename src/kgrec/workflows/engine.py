@@ -273,6 +273,8 @@ class Engine:
                 person, ranking, options.n, options.among is not None, self._has_popularity
             ),
         ]
+        if self.snapshot.documents_digest and not (self._has_popularity or person.wishes):
+            said.append(notes.DOCUMENTS_UNUSED)
         if not ranking.eligible:
             said += self.relaxation_notes(person, options.among)
         return tuple(said)

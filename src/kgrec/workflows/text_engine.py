@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Mask, Positions
 from kgrec.errors import KgrecError, suggest
 from kgrec.explain.explanation import Driver, Explanation, Voice
 from kgrec.explain.kinds import ClassMet, Shortfall, WishMet
@@ -114,7 +114,7 @@ class TextEngine:
                 else:
                     owners = np.flatnonzero(shared[row] & self._allowed)
                     ranked = self._ranked(linear[row], owners, _WISH_WEIGHT)
-                yield self._result(id_, ranked, explainer)
+                yield self._result(id_, ranked, explainer, shared[row])
 
     def _explainer(
         self, text: Text, counts: csr_array, row: int, scores: Floats, retrieved: Retrieved
@@ -131,7 +131,7 @@ class TextEngine:
         return _Ranked(owners[top], totals[top], for_wishes[top])
 
     def _result(
-        self, id_: str | None, ranked: _Ranked, explainer: TextExplainer | None
+        self, id_: str | None, ranked: _Ranked, explainer: TextExplainer | None, shares_a_term: Mask
     ) -> TextRecommendations:
         catalogue, items = self._snapshot.catalogue, self._index.items[ranked.owners].tolist()
         explained = self._explained(ranked, explainer) if explainer and items else None
@@ -145,12 +145,12 @@ class TextEngine:
             )
             for place, (item, score) in enumerate(zip(items, ranked.scores.tolist(), strict=True))
         )
-        result = TextRecommendations(id_, listed, self._notes(len(listed)))
+        result = TextRecommendations(id_, listed, self._notes(len(listed), shares_a_term))
         if explainer:
             return replace(result, query=explainer.query.whole, topics=explainer.related_topics())
         return result
 
-    def _notes(self, listed: int) -> tuple[str, ...]:
+    def _notes(self, listed: int, shares_a_term: Mask) -> tuple[str, ...]:
         if listed == self._options.n:
             return ()
         fit = (
@@ -160,7 +160,13 @@ class TextEngine:
         )
         among = self._options.among
         short = notes.short_list(self._person, listed, among is not None, fit)
-        return short, *(() if listed else self._engine.relaxation_notes(self._person, among))
+        if listed:
+            return (short,)
+        # Dropping a requirement would bring back only the items that the text reaches.
+        reached = np.zeros(len(self._snapshot.catalogue), bool)
+        reached[self._index.items] = shares_a_term
+        among = reached if among is None else reached & among
+        return short, *self._engine.relaxation_notes(self._person, among)
 
     def _explained(self, ranked: _Ranked, explainer: TextExplainer) -> list[TextExplanation]:
         owners, scores = ranked.owners, ranked.scores

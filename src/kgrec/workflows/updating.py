@@ -19,6 +19,7 @@ from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import fold, name_key
 from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
+from kgrec.templates.phrases import counted
 from kgrec.templates.update_report import UpdateReport
 from kgrec.workflows.artefacts import Artefacts
 from kgrec.workflows.building import Build, Draft
@@ -59,7 +60,8 @@ def update_project(
 ) -> UpdateReport:
     if not given.has_data:
         raise KgrecError(
-            "There is nothing to update with. Give --items, --facts, --interactions or --wishes."
+            "There is nothing to update with. Give --items, --facts, --interactions, --wishes or "
+            "--documents."
         )
     folder.require_state()
     # Held throughout, or one of two updates at once would be lost.
@@ -82,6 +84,7 @@ def update_project(
         *_lost_attributes(snapshot, updated),
         *_lost_availability(config, draft.reading),
         *_respelled_ids(snapshot, draft),
+        *(_replaced_documents(snapshot, updated) if "documents" in given.tables else ()),
     )
     files = {table.name for kind, table in draft.carried.tables.items() if kind in given.tables}
     return UpdateReport(
@@ -250,6 +253,12 @@ def _respelled_ids(before: Snapshot, draft: Draft) -> Iterator[str]:
             f"case, such as {pairs[0][1]!r} and {pairs[0][0]!r}. They count as other items, "
             "with no history. If a spreadsheet changed them, update again with the earlier ids."
         )
+
+
+def _replaced_documents(before: Snapshot, after: Snapshot) -> Iterator[str]:
+    now = counted(len(after.documents), "document")
+    earlier = len(before.documents) if before.documents_digest else 0
+    yield f"The project now has {now}, in place of {earlier:,}."
 
 
 def _advice(artefacts: Artefacts, model: str) -> Iterator[str]:

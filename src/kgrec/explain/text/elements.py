@@ -38,7 +38,7 @@ class SimilarDocument:
     title: str
     year: int | None
     rank: int
-    """Among all items' documents."""
+    """Among all items' documents. Equally similar ones share a rank."""
 
     @property
     def light(self) -> Light:

@@ -24,7 +24,7 @@ from kgrec.explain.text.elements import (
     Topic,
 )
 from kgrec.explain.text.query import TracedQuery
-from kgrec.explain.text.selection import decisive, leading
+from kgrec.explain.text.selection import best_with_ties, decisive, leading
 from kgrec.explain.text.topics import describe
 from kgrec.recsys.scorer import Signal
 from kgrec.recsys.text.index import TextIndex
@@ -35,6 +35,8 @@ from kgrec.recsys.text.weighting import best
 _OTHER_TERMS = "the text's other terms"
 _MOST_DOCUMENTS = 3
 _LEAST_IN_FAVOUR, _MOST_AGAINST = 20, 5
+# Any less prints as +0.00, and may be a rounding error.
+_LEAST_CAUSE = 0.005
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class TextExplainer:
         terms = counts[:, : index.term_count]
         self._term_counts = terms.data.astype(float)
         self._term_weights = index.subprofiles.weights[terms.indices]
-        self._nearest = best((terms @ index.document_weights).toarray()[0], LAST_RANKS["red"])
+        likeness = (terms @ index.document_weights).toarray()[0]
+        self._nearest, self._ranks = best_with_ties(likeness, LAST_RANKS["red"])
 
     def related_topics(self) -> tuple[Topic, ...]:
         retrieved = self._retrieved
@@ -107,7 +110,7 @@ class TextExplainer:
         causes = [
             OtherCause(d.name, d.contribution)
             for d in others
-            if d.contribution > strongest or d.name == YEAR_OFF
+            if d.contribution > max(strongest, _LEAST_CAUSE) or d.name == YEAR_OFF
         ]
         reasons = self._similar_documents(owner), highlights, *causes, self._own_topics(owner)
         return TextAccount(
@@ -128,7 +131,8 @@ class TextExplainer:
         found = []
         for place in places[:_MOST_DOCUMENTS].tolist():
             row = self._documents.row(int(self._nearest[place]), named=True)
-            found.append(SimilarDocument(row["id"], row["label"], row["year"], place + 1))
+            rank = int(self._ranks[place])
+            found.append(SimilarDocument(row["id"], row["label"], row["year"], rank))
         return SimilarDocuments(tuple(found))
 
     def _own_topics(self, owner: int) -> OwnTopics:

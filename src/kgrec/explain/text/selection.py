@@ -1,4 +1,4 @@
-"""How many topics, and how many terms, are worth showing."""
+"""How many topics, terms and documents are worth showing."""
 
 from typing import Literal
 
@@ -17,6 +17,13 @@ def leading(weights: Floats, measure: Literal["dice", "sorensen"]) -> Positions:
     offset = shares @ shares if measure == "dice" else 1
     likeness = 2 * shares.cumsum() / (np.arange(1, len(order) + 1) + offset)
     return order[: likeness.argmax() + 1] if len(order) else order
+
+
+def best_with_ties(scores: Floats, n: int) -> tuple[Positions, Positions]:
+    """The places of those ranked `n` or better, and their ranks, which equal scores share."""
+    least = scores[best(scores, n)].min(initial=np.inf)
+    order = best(scores, int((scores >= least).sum()))
+    return order, (-scores[order]).searchsorted(-scores[order]) + 1
 
 
 def decisive(contributions: Floats) -> Positions:

@@ -1,5 +1,6 @@
 """Reading texts: the documents that belong to items, and the queries that ask for items."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
@@ -14,8 +15,9 @@ from kgrec.kg.tables.table import Table
 from kgrec.ontology.names import name_key
 
 # An article_id is the document's own here, though it is an item's in a shop's log.
+# An expert's papers name their venues too, and a product's reviews their experts.
 _OWNER_NAMES = (
-    "item_id", "venue", "venue_id", "journal", "journal_id", "expert", "expert_id",
+    "item_id", "product_id", "expert", "expert_id", "venue", "venue_id", "journal", "journal_id",
     *(name for name in ITEM_NAMES if "article" not in name),
 )  # fmt: skip
 _ID_NAMES = ("document_id", "doc_id", "article_id", "paper_id", "review_id", "pmid", "doi", "id")
@@ -44,7 +46,9 @@ class DocumentRows:
             raise KgrecError(
                 f"{strays.name}: nothing in the column {self.owner_column!r}, such as "
                 f"{self.owners[0]!r}, is an item's id, such as {ids[0]!r}. Name the right "
-                "column: " + reading.remedy("documents", "COLUMN", 'role = "item"')
+                "column: "
+                + reading.remedy("documents", "COLUMN", 'role = "item"')
+                + ' Or, under [columns.items], give the column that matches it role = "id".'
             )
         _report(reading, strays, "not an item of the catalogue, so skipped", self.owner_column)
         opening = pl.col("body").str.head(_LABEL_LENGTH)
@@ -53,8 +57,13 @@ class DocumentRows:
         return self.rows.with_columns(item=items, label=label).drop_nulls("item")
 
 
-def read_document_rows(table: Table, reading: Reading) -> DocumentRows:
-    owner = reading.require(table, "documents", "item", _OWNER_NAMES)
+def read_document_rows(
+    table: Table, reading: Reading, item_columns: Collection[str]
+) -> DocumentRows:
+    # Of `venue` and `venue_id`, the id links to an items table that has it.
+    keys = {name_key(column) for column in item_columns}
+    links = [name for name in _OWNER_NAMES if name.endswith("_id") and name_key(name) in keys]
+    owner = reading.require(table, "documents", "item", ("item_id", *links, *_OWNER_NAMES))
     id_ = reading.find(table, "documents", "id", _ID_NAMES)
     title = reading.find(table, "documents", "title", ("title", "headline"))
     year = reading.find(table, "documents", "timestamp", ("year", "date", "published"))

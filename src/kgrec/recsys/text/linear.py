@@ -40,4 +40,6 @@ class LinearModel:
         usual, own = self.latent.contributions(vector, owners)
         usual += vector.data * rows.sum(axis=1, dtype=np.float64) / rows.shape[1]
         own += vector.data[:, None] * rows[:, owners].toarray()
-        return float(usual.sum()), own - usual[:, None]
+        # A rounding error must not be shown as a term that decides.
+        is_usual = np.isclose(own, usual[:, None], atol=0)
+        return float(usual.sum()), np.where(is_usual, 0, own - usual[:, None])
