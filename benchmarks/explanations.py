@@ -69,7 +69,7 @@ def load(name: str, folder: Path) -> tuple[Project, Tables, dict[str, list[Wish]
         return kept_project(folder, FILES[name]), getattr(input_tables, name)(FILES[name]), {}
     project = Project(folder, progress=False) if folder.exists() else build_demo(folder)
     data = folder / "simulated"
-    files = {"items": data / "vehicles.csv", "interactions": data / "interactions.csv"}
+    files = {name: data / f"{name}.csv" for name in ("vehicles", "interactions", "reviews")}
     return project, input_tables.market(files), input_tables.market_wishes(data / "wishes.csv")
 
 

@@ -10,6 +10,7 @@ from kgrec.explain.kinds import Keywords
 from kgrec.explain.styles.content import values_of
 from kgrec.kg.catalogue import Catalogue
 from kgrec.ontology.denial import clauses
+from kgrec.ontology.english import FUNCTION_WORDS
 from kgrec.ontology.names import words
 
 _MOST_WORDS = 3
@@ -24,13 +25,8 @@ _FEELINGS = frozenset(
     romantic roomy sad scary sharp smart smooth solid spacious sporty sturdy stylish
     sweet tense thoughtful thrilling touching warm witty""".split()  # noqa: SIM905
 )
-_FUNCTION_WORDS = frozenset(
-    """about after again all also and any are back because been before being but can come could did
-    does doesn don each even ever for from get got had has have her here him his how into isn its
-    just like made make many more most much not now off one only other our out over own really same
-    she should some still such than that the their them then there these they thing this those
-    through too under until use used very was way well were what when where which while who why will
-    with would you your""".split()  # noqa: SIM905
+_EMPTY_WORDS = FUNCTION_WORDS | frozenset(
+    "come doesn don felt find found hope hoped isn said say think thought".split()  # noqa: SIM905
 )
 
 
@@ -51,7 +47,7 @@ class KeywordFinder:
         return [
             w
             for w, denied in marked
-            if not denied and len(w) > 2 and w.isalpha() and w not in _FUNCTION_WORDS
+            if not denied and len(w) > 2 and w.isalpha() and w not in _EMPTY_WORDS
         ]
 
     @cached_property

@@ -45,9 +45,12 @@ def counterfactual(script: Script, evidence: list[Record]) -> None:
         script.wishes = script.case.stated(dropped["attribute"], dropped["wanted"])
         script.preference(script.wishes[0], dropped["wanted"], is_needed=True)
         script.attributes.append(dropped["attribute"])
-    elif not found["without_items"] and (most := found["most_items_tried"]):
-        require(most <= len(script.case.past), "the history has fewer items than were tried")
-        script.figure(most, side="under")
+    elif not found["without_items"]:
+        # It may say that a stated preference was tried, if there is one.
+        script.wishes = list(script.case.wishes)
+        if most := found["most_items_tried"]:
+            require(most <= len(script.case.past), "the history has fewer items than were tried")
+            script.figure(most, side="under")
 
 
 def why_not(script: Script, evidence: list[Record]) -> None:
