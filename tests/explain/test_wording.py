@@ -92,3 +92,8 @@ def test_a_plural_name_takes_a_plural_verb(build):
     project = build(items="id,calories,series\na,144,Alpha\nb,90,Alpha\nc,95,Beta\n")
     text = project.explain("a", wish=["calories>=100", "series=Alpha"])[0].explanation.text
     assert "Its calories are 144" in text and "Its series is Alpha" in text
+
+
+@pytest.mark.parametrize("expected", ["epochs", "watches", "boxes", "copies", "days"])
+def test_plurals(expected):
+    assert expected in map(plural, ["epoch", "watch", "box", "copy", "day"])

@@ -217,3 +217,8 @@ def test_the_command_line_gives_all_five_elements_and_clouds(library, tmp_path):
     charts = sorted((tmp_path / "charts").iterdir())
     assert [chart.name for chart in charts] == ["q1-01-marine.png", "q1-topics.png"]
     assert all(chart.read_bytes().startswith(b"\x89PNG") for chart in charts)
+
+
+def test_a_sign_that_folds_to_several_characters_is_no_term(build):
+    project = build(documents="venue,text\nA,Gait … and balance\nB,Tides … and waves\n")
+    assert not project.recommend(text="…")

@@ -53,7 +53,7 @@ def listing(parts: Sequence[str], joiner: str = "and") -> str:
 def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    return noun + ("es" if re.search("(s|x|sh|(?<!epo)ch)$", noun) else "s")
 
 
 def counted(count: int, noun: str) -> str:

@@ -82,7 +82,7 @@ def _stop_words() -> frozenset[str]:
 
 
 def _is_content(word: str) -> bool:
-    return len(word) > 1 and word not in _stop_words()
+    return len(word) > 1 and word not in _stop_words() and any(map(str.isalnum, word))
 
 
 def has_terms(texts: Iterable[Text]) -> bool:
