@@ -1,5 +1,6 @@
 import pytest
 
+from kgrec.templates.phrases import plural
 from tests.support import CARS
 
 
@@ -94,6 +95,6 @@ def test_a_plural_name_takes_a_plural_verb(build):
     assert "Its calories are 144" in text and "Its series is Alpha" in text
 
 
-@pytest.mark.parametrize("expected", ["epochs", "watches", "boxes", "copies", "days"])
-def test_plurals(expected):
-    assert expected in map(plural, ["epoch", "watch", "box", "copy", "day"])
+def test_plurals():
+    nouns = "epoch", "watch", "box", "copy", "day"
+    assert [*map(plural, nouns)] == ["epochs", "watches", "boxes", "copies", "days"]
