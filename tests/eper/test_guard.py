@@ -118,6 +118,7 @@ def test_one_reviewers_sentence_word_or_id_is_a_breach(sentence, is_breach):
         "the ride and the ride too",
         "this ride is a great ride",
         "the ride is a lot",
+        "the ride is a good actors",
     ],
 )
 def test_degenerate_sentences(objection, sentence):

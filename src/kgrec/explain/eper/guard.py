@@ -16,6 +16,10 @@ from kgrec.ontology import english
 from kgrec.ontology.denial import clauses
 from kgrec.ontology.names import words
 
+# As in "this is a good actors".
+_ONE_OF_A_PLURAL = re.compile(
+    rf"\ban? (\w+ )?({'|'.join(sorted(english.PRAISE))}) \w+[^suia']s$(?<!series)(?<!lens)"
+)
 _LEAST_WORDS = 3
 _NUMBER_WORDS = (
     "zero",
@@ -182,6 +186,7 @@ def _is_degenerate(text: str, feature: str) -> bool:
         len(tokens) < _LEAST_WORDS
         or f" {feature} " not in f" {text} "
         or tokens[-1] in _DANGLING
+        or bool(_ONE_OF_A_PLURAL.search(text))
         or len(set(pairs)) < len(pairs)
         or any(first == second for first, second in pairs)
         or max(counts.values(), default=0) > 1
