@@ -69,7 +69,8 @@ def load(name: str, folder: Path) -> tuple[Project, Tables, dict[str, list[Wish]
         return kept_project(folder, FILES[name]), getattr(input_tables, name)(FILES[name]), {}
     project = Project(folder, progress=False) if folder.exists() else build_demo(folder)
     data = folder / "simulated"
-    files = {name: data / f"{name}.csv" for name in ("vehicles", "interactions", "reviews")}
+    files = {name: data / f"{name}.csv" for name in ("interactions", "reviews")}
+    files["items"] = data / "vehicles.csv"
     return project, input_tables.market(files), input_tables.market_wishes(data / "wishes.csv")
 
 

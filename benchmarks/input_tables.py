@@ -110,10 +110,10 @@ def market(files: dict[str, Path]) -> Tables:
         row["item_id"]: {"title": row["title"]}
         | {name: figure(row[column]) for name, column in figures.items()}
         | {name: label(name, row[name]) for name in labels}
-        for row in read_rows(files["vehicles"])
+        for row in read_rows(files["items"])
     }
     reviews = defaultdict(list)
-    for row in read_rows(files["reviews"]):
+    for row in read_rows(files["reviews"]) if "reviews" in files else ():
         reviews[row["item_id"]].append(row["text"])
     log = [(r["user_id"], r["item_id"], r["rating"]) for r in read_rows(files["interactions"])]
     return vehicles(rows, {"price": "€", "mileage": "km"}, log=ratings(log), reviews=reviews)
