@@ -19,7 +19,7 @@ import polars as pl
 from scipy.stats import mannwhitneyu
 
 from benchmarks.node2vec_contenders import adjacency
-from kgrec.recsys.features.family import row_products, unit_rows
+from kgrec.arrays import row_products, unit_rows
 
 PEERS = "pecanpy==2.0.9", "fastnode2vec==0.0.7", "node2vec==0.5.0", "gensim==4.4.0", "numpy<2"
 # The dimensions and window are the node2vec paper's. Smaller ones favour kgrec.

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from kgrec.arrays import Floats
+from kgrec.arrays import Floats, unit_rows
 
 
 class WordVectors(Protocol):
@@ -24,17 +24,11 @@ def word_similarities(first: Sequence[str], second: Sequence[str], vectors: Word
         [n for n, word in enumerate(side) if word in vectors] for side in (first, second)
     )
     if rows and columns:
-        left = _unit_rows([vectors[first[n]] for n in rows])
-        right = _unit_rows([vectors[second[n]] for n in columns])
+        left = unit_rows(np.array([vectors[first[n]] for n in rows], np.float64))
+        right = unit_rows(np.array([vectors[second[n]] for n in columns], np.float64))
         table[np.ix_(rows, columns)] = np.clip(np.einsum("ik,jk->ij", left, right), 0, 1)
     table[np.array(first)[:, None] == np.array(second)] = 1
     return table
-
-
-def _unit_rows(vectors: list[Floats]) -> Floats:
-    rows = np.array(vectors, np.float64)
-    unit: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
-    return unit
 
 
 def phrase_similarity(first: Sequence[str], second: Sequence[str], vectors: WordVectors) -> float:

@@ -1,14 +1,14 @@
-"""Short lists of English words, for reading reviews without a parser."""
+"""Short lists of English words, for reading text without a parser."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the its this these those their my your his her our")
-COPULAS = _words("is are was were isn't aren't wasn't seems seem feels feel")
-INTENSIFIERS = _words("very so too really quite pretty extremely fairly rather")
-LINKS = _words(
+DETERMINERS = word_set("a an the its this these those their my your his her our")
+COPULAS = word_set("is are was were isn't aren't wasn't seems seem feels feel")
+INTENSIFIERS = word_set("very so too really quite pretty extremely fairly rather")
+LINKS = word_set(
     "and or but of for with to from at by as than that which because if when into without"
 )
 FUNCTION_WORDS = (
@@ -16,7 +16,7 @@ FUNCTION_WORDS = (
     | COPULAS
     | INTENSIFIERS
     | LINKS
-    | _words(
+    | word_set(
         """about after again all almost also always am another any anyone anything around back be
         been before being between bit both can can't could couple day days did didn't do does
         doesn't don't down each either else end enough even ever every everyone everything fact far
@@ -30,7 +30,7 @@ FUNCTION_WORDS = (
         would year years yes yet you"""
     )
 )
-PRAISE = _words(
+PRAISE = word_set(
     """affordable amazing appealing awesome bargain beautiful best better brilliant charming
     clever comfortable compelling decent delightful durable easy effective engaging enjoyable
     entertaining excellent exciting fair fantastic fine flawless fun funny generous good gorgeous
@@ -38,7 +38,7 @@ PRAISE = _words(
     pleasant pleased powerful recommend reliable remarkable rich roomy satisfied satisfying smart
     smooth solid spacious strong sturdy superb terrific witty wonderful"""
 )
-BLAME = _words(
+BLAME = word_set(
     """annoying awful awkward bad bland boring broke broken clumsy cramped defective disappointed
     disappointing disappointment dreadful dull fails failed failure flawed flimsy harsh hate
     horrible junk lacking lacks lame mediocre mess noisy overpriced pointless poor poorly
@@ -46,7 +46,7 @@ BLAME = _words(
     useless waste weak worse worst"""
 )
 OPINIONS = PRAISE | BLAME
-SUPERLATIVES = _words("best worst most least cheapest finest greatest lowest highest")
+SUPERLATIVES = word_set("best worst most least cheapest finest greatest lowest highest")
 
 WORD = r"\w+(?:'\w+)*"
 """A word of a review, with any apostrophes inside it."""

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from kgrec.arrays import Floats, Mask
+from kgrec.arrays import Floats, Mask, row_products
 from kgrec.errors import KgrecError
-from kgrec.recsys.features.family import row_products
 from kgrec.recsys.runtime import default_threads
 
 # Below this much work, waking other threads costs more than they save.

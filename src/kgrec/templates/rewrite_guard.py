@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterable, Set
 
+from kgrec.ontology.english import word_set
+
 _TOKEN = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)?|[^\w\s]|_")
 _NOT_WORDS = frozenset(".,:;!?()“”\"‘’'-–—…*")
 _CLAUSE_END = re.compile(r"[,.:;] ")
 _MOST_ADDED_WORDS = 20
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # Words that are free to come and go. "It" isn't one: a model made that "the company".
-_GLUE = _words(
+_GLUE = word_set(
     "a an the is are was has have be this that that's one which who and as so of for "
     "in on at to with where also line"
 )
-_DOWNSIDES = _words("tradeoff drawback downside catch snag")
+_DOWNSIDES = word_set("tradeoff drawback downside catch snag")
 _SYNONYMS = {
     synonym: word
     for word, synonyms in {
@@ -34,7 +32,7 @@ _SYNONYMS = {
     for synonym in synonyms.split()
 }
 # Words that a rewrite may neither add nor move, since each makes or turns a claim.
-_LOADED = _words(
+_LOADED = word_set(
     "not no non none nothing neither nor without hardly barely except unless or if "
     "under over more less fewer least most within beyond exceeds higher lower older newer later "
     "zero two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Positions, unit_rows
 from kgrec.explain.crowd import LEAST_PEOPLE, Crowd
 from kgrec.explain.explanation import OtherItem, Reason
 from kgrec.explain.kinds import Neighbours, Resembles
@@ -40,9 +40,7 @@ class Collaborative:
     def _user_factors(self) -> Floats:
         log, model = self._crowd.log, self._model
         assert model
-        return _unit_rows(
-            np.array([model.user(log.history(u))[:-1] for u in range(log.user_count)])
-        )
+        return unit_rows(np.array([model.user(log.history(u))[:-1] for u in range(log.user_count)]))
 
     def _nearest_people(self, person: Person) -> Positions:
         if not (len(person.history.positives) and len(self._crowd.log)):
@@ -87,7 +85,7 @@ class Collaborative:
         if self._model:
             factors = np.zeros((len(popularity), self._model.items.shape[1] - 1))
             factors[: len(self._model.items)] = self._model.items[:, :-1]
-            likeness = _unit_rows(factors[items]) @ _unit_rows(factors[past]).T
+            likeness = unit_rows(factors[items]) @ unit_rows(factors[past]).T
             likeness[items[:, None] == past] = 0
         else:
             both = self._crowd.together(person, items, past)
@@ -100,7 +98,3 @@ class Collaborative:
                     self._paths.shared(item, nearest),
                 )
         return found
-
-
-def _unit_rows(rows: Floats) -> Floats:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)  # type: ignore[no-any-return]

@@ -10,23 +10,23 @@ from kgrec.explain.kinds import Keywords
 from kgrec.explain.styles.content import values_of
 from kgrec.kg.catalogue import Catalogue
 from kgrec.ontology.denial import clauses
-from kgrec.ontology.english import FUNCTION_WORDS
+from kgrec.ontology.english import FUNCTION_WORDS, word_set
 from kgrec.ontology.names import words
 
 _MOST_WORDS = 3
 _IDF_ITEMS = 5000
 # One reviewer's word is that reviewer's, and may give them away.
 _LEAST_REVIEWS = 2
-_FEELINGS = frozenset(
+_FEELINGS = word_set(
     """amazing beautiful brilliant calm charming clever comfortable cosy dark delightful
     dependable durable easy elegant entertaining exciting fun funny gentle gripping
     haunting heartfelt hilarious inspiring intense lively lovely luxurious moving nimble
     playful poignant powerful practical quiet refined relaxing reliable responsive rich
     romantic roomy sad scary sharp smart smooth solid spacious sporty sturdy stylish
-    sweet tense thoughtful thrilling touching warm witty""".split()  # noqa: SIM905
+    sweet tense thoughtful thrilling touching warm witty"""
 )
-_EMPTY_WORDS = FUNCTION_WORDS | frozenset(
-    "come doesn don felt find found hope hoped isn said say think thought".split()  # noqa: SIM905
+_EMPTY_WORDS = FUNCTION_WORDS | word_set(
+    "come doesn don felt find found hope hoped isn said say think thought"
 )
 
 

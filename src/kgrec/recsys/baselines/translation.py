@@ -11,11 +11,10 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Positions, row_products, unit_rows
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import History, Interactions
 from kgrec.recsys.baselines.scorer import Baseline
-from kgrec.recsys.features.family import row_products, unit_rows
 from kgrec.recsys.features.relations import choose_relations
 from kgrec.recsys.scorer import DriverName, Signal
 from kgrec.recsys.settings import TrainSettings

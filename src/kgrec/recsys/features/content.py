@@ -6,17 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, row_products, unit_rows
 from kgrec.kg.catalogue import Catalogue
-from kgrec.recsys.features.family import (
-    Family,
-    Feature,
-    Reading,
-    entries,
-    relative_to_best,
-    row_products,
-    unit_rows,
-)
+from kgrec.recsys.features.family import Family, Feature, Reading, entries, relative_to_best
 from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.scorer import DriverName, Signal
 from kgrec.recsys.settings import TrainSettings

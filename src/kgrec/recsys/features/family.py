@@ -65,23 +65,6 @@ def relative_to_best(scores: Floats, liked: Positions, floor: float = 1e-9) -> F
     return scores / max(float(unseen.max()), floor)
 
 
-def row_products(rows: Floats, vectors: Floats) -> Floats:
-    """Dot products along the last axis.
-
-    BLAS rounds a row by its place in the matrix, which could tip a tree's threshold.
-    einsum adds up every row in the same order.
-    """
-    products: Floats = np.einsum("...d,...d->...", rows, vectors)
-    return products
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Scaled to length 1 along the last axis. Zero vectors stay zero."""
-    lengths = np.sqrt(row_products(vectors, vectors))[..., None]
-    units: Floats = vectors / np.maximum(lengths, 1e-12)
-    return units
-
-
 def spans(starts: Positions, sizes: Positions) -> tuple[Positions, Positions]:
     """For every position in the spans, one after another: its span, and the position."""
     owners = np.repeat(np.arange(len(starts)), sizes)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import hstack
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Floats, Positions, row_products, unit_rows
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.als import MAX_ITEMS, Factors, fit_als, fold_in
 from kgrec.recsys.features.descriptions import Descriptions
-from kgrec.recsys.features.family import Family, Feature, Reading, row_products, unit_rows
+from kgrec.recsys.features.family import Family, Feature, Reading
 from kgrec.recsys.features.learned import most_chosen, slots_of
 from kgrec.recsys.features.ridge import Examples, Ridge
 from kgrec.recsys.scorer import DriverName, Signal

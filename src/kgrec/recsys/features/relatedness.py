@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, row_products, unit_rows
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.family import (
     CHOSEN_NEXT,
@@ -16,8 +16,6 @@ from kgrec.recsys.features.family import (
     Reading,
     recency_weights,
     relative_to_best,
-    row_products,
-    unit_rows,
 )
 from kgrec.recsys.settings import TrainSettings
 

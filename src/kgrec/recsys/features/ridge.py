@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from kgrec.arrays import Floats
-from kgrec.recsys.features.family import invert, row_products
+from kgrec.arrays import Floats, row_products
+from kgrec.recsys.features.family import invert
 
 _ROUNDS = 3
 _FIRST_NOISE = 0.7
