@@ -56,7 +56,7 @@ def test_chart_labels_neither_overlap_nor_leave_the_picture(build, count):
     project = build(items="\n".join(",".join(row) for row in rows))
     figure = project.explain("x", wish=[f"{name}={value}" for name in names])[0].explanation.chart()
     renderer = FigureCanvasAgg(figure).get_renderer()
-    boxes = [text.get_window_extent(renderer).padded(-1) for text in figure.axes[0].texts]
+    boxes = [text.get_window_extent(renderer).padded(-1) for text in figure.texts]
     assert len(boxes) >= 2 * count + 2
     assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)
     assert not any(first.overlaps(second) for first, second in itertools.combinations(boxes, 2))

@@ -7,11 +7,10 @@ from matplotlib.font_manager import findfont
 from wordcloud import WordCloud
 
 from kgrec.explain.text.elements import Topic
-from kgrec.templates.pictures import BLUE, FAINT, INK
+from kgrec.templates.pictures import BLUE, DPI, FAINT, INK, Chart
 from kgrec.templates.plain import one_line, shorten
 
 _WIDTH, _HEIGHT = 560, 320
-_DPI = 100
 _ACROSS = 2
 _MOST_CLOUDS = 6
 _LONGEST_TERM = 40
@@ -21,8 +20,8 @@ _STRONG = 0.4
 def cloud_figure(topics: Sequence[Topic], title: str) -> Figure:
     shown = topics[:_MOST_CLOUDS]
     across, down = min(len(shown), _ACROSS), -(-len(shown) // _ACROSS)
-    size = across * (_WIDTH + 30) / _DPI, down * (_HEIGHT + 40) / _DPI + 0.4
-    figure = Figure(figsize=size, dpi=_DPI, facecolor="white", layout="constrained")
+    size = across * (_WIDTH + 30) / DPI, down * (_HEIGHT + 40) / DPI + 0.4
+    figure = Chart(size, "constrained")
     heading = shorten(one_line(title), 50 * across)
     figure.suptitle(heading, color=INK, weight="bold", parse_math=False)
     for place, topic in enumerate(shown, 1):

@@ -2,14 +2,14 @@
 
 from matplotlib.figure import Figure
 
-from kgrec.templates.pictures import BLUE, FAINT
+from kgrec.templates.pictures import BLUE, FAINT, Chart
 from kgrec.templates.plain import one_line, shorten
 from kgrec.templates.train_report import largest_shares
 
 
 def importance_figure(model: str, importance: dict[str, float]) -> Figure:
     names, shares = zip(*largest_shares(importance), strict=True)
-    figure = Figure(figsize=(8, 1.0 + 0.3 * len(names)), dpi=100, layout="constrained")
+    figure = Chart((8, 1.0 + 0.3 * len(names)), "constrained")
     axes = figure.add_subplot()
     bars = axes.barh(range(len(names)), shares, color=BLUE)
     axes.bar_label(bars, [f"{share:.1%}" for share in shares], padding=3, color=FAINT)

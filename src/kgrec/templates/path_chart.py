@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import shown_value
-from kgrec.templates.pictures import BLUE, FAINT, INK
+from kgrec.templates.pictures import BLUE, FAINT, INK, Chart
 from kgrec.templates.plain import one_line
 from kgrec.templates.statement import took
 
@@ -43,7 +43,7 @@ def path_figure(explanation: Explanation, title: str) -> Figure:
         for row, node in enumerate(layer)
     }
     tallest = max(map(len, layers))
-    figure = Figure(figsize=(10, 1.2 + 0.9 * tallest), dpi=100, facecolor="white")
+    figure = Chart((10, 1.2 + 0.9 * tallest))
     axes = figure.add_axes((0, 0, 1, 1))
     networkx.draw_networkx_edges(graph, at, ax=axes, edge_color=BLUE, width=1.6, arrows=False)
     for start, end, label in graph.edges(data="label"):

@@ -1,12 +1,16 @@
-"""Turning a figure into a PNG or an SVG."""
+"""Figures, and turning one into a PNG or an SVG."""
 
 import io
+import threading
 import warnings
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
 from matplotlib import rc_context
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from kgrec.drafts import write_error
 from kgrec.errors import KgrecError
@@ -14,15 +18,48 @@ from kgrec.errors import KgrecError
 PictureFormat = Literal["png", "svg"]
 
 BLUE, GRID, INK, FAINT = "#0072B2", "#D5D9DE", "#1F2328", "#59636E"
+DPI = 100
+
+# Matplotlib's settings and Python's warning filters belong to the whole process.
+_RENDERING = threading.Lock()
+
+
+class Chart(Figure):
+    """A figure that pyplot doesn't hold, so it is freed like any other object."""
+
+    def __init__(self, size: tuple[float, float], layout: Literal["constrained", "none"] = "none"):
+        super().__init__(size, dpi=DPI, facecolor="white", layout=layout)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, bytes]:
+        """A notebook shows a plain figure only once pyplot has been used."""
+        return {"image/png": render(self, "png")}
 
 
 def render(figure: Figure, format_: PictureFormat) -> bytes:
-    """The same figure always gives the same bytes."""
+    """The same figure always gives the same bytes. Any thread may call this."""
     image = io.BytesIO()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kgrec"}), warnings.catch_warnings():
+    with _RENDERING, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(image, format=format_, metadata={"Date": None} if format_ == "svg" else None)
+        if format_ == "svg":
+            with rc_context({"svg.fonttype": "none", "svg.hashsalt": "kgrec"}):
+                figure.savefig(image, format="svg", metadata={"Date": None})
+        else:
+            _pixels(figure).save(image, "png", compress_level=2)
     return image.getvalue()
+
+
+def _pixels(figure: Figure) -> Image.Image:
+    size = round(figure.bbox.width), round(figure.bbox.height)
+    renderer = _renderer(*size, figure.dpi)
+    renderer.clear()
+    figure.draw(renderer)
+    return Image.frombuffer("RGBA", size, renderer.buffer_rgba()).convert("RGB")
+
+
+@lru_cache(maxsize=4)
+def _renderer(width: int, height: int, dpi: float) -> RendererAgg:
+    """Kept, because Matplotlib remembers the sizes of texts for each renderer."""
+    return RendererAgg(width, height, dpi)
 
 
 def format_of(path: Path) -> PictureFormat:

@@ -1,15 +1,16 @@
 """What `recommend` and `explain` return: frozen results that can show themselves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from kgrec.errors import KgrecError
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import path_sentence
-from kgrec.templates.plain import one_line
+from kgrec.templates.plain import one_line, shorten
 from kgrec.templates.records import Record, attribute_record, evidence, path_record
 from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
 from kgrec.templates.text import worded
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from kgrec.templates.pictures import PictureFormat
 
 _MODEL_LABEL = "[Model-written, in whole or in part.]"
+_COMPARED = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +77,12 @@ class ShownExplanation(Explanation):
         from kgrec.templates.radar import radar_figure
 
         return radar_figure(self, self.title)
+
+    def waterfall(self) -> "Figure":
+        """From the baseline, by each driver, to the score. Without a score, it says so."""
+        from kgrec.templates.waterfall import waterfall_figure
+
+        return waterfall_figure(self, self.title)
 
     def chart_bytes(self, format: "PictureFormat" = "png") -> bytes:
         from kgrec.templates.pictures import render
@@ -143,6 +151,9 @@ class RankedItem:
         return _html("item", self)
 
 
+ItemChoice = RankedItem | str | int
+
+
 @dataclass(frozen=True)
 class Recommendations:
     """One person's list. Iterate over it, or index it, to get its items."""
@@ -171,6 +182,36 @@ class Recommendations:
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         """How to draw each chart of the list as a whole, by name."""
         return {}
+
+    def compare(self, items: "ItemChoice | Iterable[ItemChoice] | None" = None) -> "Figure":
+        """One radar chart of some of its items, or of their ids. By default, the first three."""
+        from kgrec.templates.comparison import comparison_figure, match_profile
+
+        profiles = [match_profile(*each) for each in self._compared(items).items()]
+        return comparison_figure(profiles, "Match with each preference")
+
+    def _compared(
+        self, items: "ItemChoice | Iterable[ItemChoice] | None"
+    ) -> dict[str, ShownExplanation]:
+        """By the name that each has in the chart's key."""
+        from kgrec.templates.comparison import MOST_COMPARED
+
+        if items is None:
+            items = self.items[:_COMPARED]
+        elif isinstance(items, str) or not isinstance(items, Iterable):
+            items = [items]
+        listed, compared = {item.item_id: item for item in reversed(self.items)}, {}
+        for choice in items:
+            item = choice if isinstance(choice, RankedItem) else listed.get(str(choice).strip())
+            if item is None:
+                raise KgrecError(f"Item {choice!r} isn't on this list. Compare ids that are.")
+            if item.explanation is None:
+                raise KgrecError("Charts are drawn from explanations. Ask with explain=True.")
+            name = f"{item.rank or '-'}. {shorten(item.title, 36)} (item {item.item_id})"
+            compared[name] = item.explanation
+        if len(compared) > MOST_COMPARED:
+            raise KgrecError(f"One chart compares up to {MOST_COMPARED} items. Choose fewer.")
+        return compared
 
     def to_dict(self) -> Record:
         items = [item.to_dict() for item in self.items]

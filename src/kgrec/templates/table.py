@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from kgrec.explain.explanation import AttributeMatch, Explanation
 from kgrec.templates.phrases import percent, shown_match_value, wanted
 from kgrec.templates.plain import one_line
+from kgrec.templates.steps import NO_SCORE
 
 HEADINGS = ("Attribute", "Source", "Wanted", "This one", "Status", "Match")
 _DRIVERS_NAMED = 5
@@ -26,7 +27,7 @@ def _row(match: AttributeMatch) -> tuple[str, ...]:
 def score_sum(explanation: Explanation) -> str:
     """The score as its baseline plus its largest drivers, with the rest as one figure."""
     if explanation.baseline is None:
-        return "Its score is the other recommender's, and unknown"
+        return NO_SCORE
     drivers = sorted(explanation.drivers, key=lambda driver: -abs(driver.contribution))
     terms = [(driver.name, driver.contribution) for driver in drivers[:_DRIVERS_NAMED]]
     if rest := drivers[_DRIVERS_NAMED:]:

@@ -1,10 +1,10 @@
 """What `recommend` returns for a text: the usual results, with the five elements added."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from kgrec.explain.text.elements import (
     Highlights,
@@ -18,7 +18,7 @@ from kgrec.explain.text.elements import (
 from kgrec.templates import text_wording as wording
 from kgrec.templates.phrases import percent
 from kgrec.templates.records import Record
-from kgrec.templates.results import Recommendations, ShownExplanation
+from kgrec.templates.results import ItemChoice, Recommendations, ShownExplanation
 from kgrec.templates.text import worded
 
 if TYPE_CHECKING:
@@ -118,6 +118,15 @@ class TextRecommendations(Recommendations):
 
     def figures(self) -> dict[str, Callable[[], "Figure"]]:
         return {"topics": partial(_clouds, self.topics, "Related topics")} if self.topics else {}
+
+    def compare(self, items: ItemChoice | Iterable[ItemChoice] | None = None) -> "Figure":
+        """By the wishes, or where there are none, by the terms of the text."""
+        from kgrec.templates.comparison import comparison_figure, term_profiles
+
+        if any(item.explanation and item.explanation.attributes for item in self):
+            return super().compare(items)
+        profiles = term_profiles(cast("dict[str, TextExplanation]", self._compared(items)))
+        return comparison_figure(profiles, "What each term adds to a score, as a share of the most")
 
     def to_dict(self) -> Record:
         topics = [*map(wording.topic_record, self.topics)]
