@@ -11,6 +11,10 @@ class NeedsConfirmationError(KgrecError):
     """Nothing was changed, because the change is large enough to be a mistake."""
 
 
+class NotFoundError(KgrecError):
+    """The project has no such user or item."""
+
+
 def near_names(typed: str, known: Iterable[str], limit: int = 3) -> list[str]:
     """The known names that `typed` could be a slip for, likeliest first."""
     from rapidfuzz import distance, process

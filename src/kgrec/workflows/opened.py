@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, Self, cast, get_args
 
 import numpy as np
 
 from kgrec.arrays import Mask
 from kgrec.config import read_config
 from kgrec.errors import KgrecError, suggest
-from kgrec.kg.folder import ProjectFolder
+from kgrec.kg.folder import ProjectFolder, State
 from kgrec.kg.ingest.lists import item_ids, read_whole_table
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.reader import TableSource
@@ -22,6 +22,15 @@ from kgrec.workflows.arguments import Asking, Id, as_texts
 from kgrec.workflows.artefacts import Artefacts, check_model_name
 from kgrec.workflows.engine import Engine, Options
 from kgrec.workflows.people import Request
+from kgrec.workflows.stored_artefacts import StoredArtefacts
+
+
+class _Version(NamedTuple):
+    """All that an answer depends on."""
+
+    state: State
+    settings: bytes
+    learnt: list[Path]
 
 
 class OpenedProject:
@@ -31,19 +40,47 @@ class OpenedProject:
         self.path = Path(path).expanduser()
         self._folder = ProjectFolder(self.path)
         self._progress = ProgressBars() if progress else SILENT
-        self._opened: tuple[object, Artefacts, dict[tuple[str, str], Engine]] | None = None
+        self._opened: tuple[_Version, Artefacts, dict[tuple[str, str], Engine]] | None = None
+        self._is_pinned = False
+
+    def version(self) -> object:
+        """A value that changes whenever the folder's snapshot, settings or models do."""
+        return self._version("models", "texts", "cache")
+
+    def pinned(self) -> Self:
+        """The project as it is now. Later updates don't reach it, and its questions train nothing.
+
+        A question that needs something not yet learnt is refused, with the command that learns it.
+        """
+        pinned = type(self)(self.path.resolve(), progress=False)
+        pinned._load(pinned._version(), StoredArtefacts)
+        pinned._is_pinned = True
+        return pinned
+
+    def _version(self, *kinds: str) -> _Version:
+        state, settings = self._folder.require_state(), self._folder.settings_file
+        learnt = sorted(entry for kind in kinds for entry in self._folder.entry(kind, "").glob("*"))
+        return _Version(state, settings.read_bytes() if settings.is_file() else b"", learnt)
+
+    def _load(self, version: _Version, kind: type[Artefacts]) -> None:
+        snapshot = Snapshot(self._folder.entry("snapshots", version.state.snapshot))
+        config = read_config(self._folder.settings_file)
+        self._opened = version, kind(self._folder, snapshot, config, self._progress), {}
 
     def _open(self) -> tuple[Artefacts, dict[tuple[str, str], Engine]]:
         """The current snapshot and settings, read again only when they or the models change."""
-        settings = self._folder.settings_file
-        name = self._folder.require_state().snapshot
-        models = sorted(self._folder.entry("models", "").glob("*"))
-        version = name, settings.read_bytes() if settings.is_file() else b"", models
-        if self._opened is None or self._opened[0] != version:
-            snapshot = Snapshot(self._folder.entry("snapshots", name))
-            artefacts = Artefacts(self._folder, snapshot, read_config(settings), self._progress)
-            self._opened = version, artefacts, {}
+        if not self._is_pinned:
+            version = self._version("models")
+            if self._opened is None or self._opened[0] != version:
+                self._load(version, Artefacts)
+        assert self._opened
         return self._opened[1:]
+
+    @property
+    def _model_in_use(self) -> str:
+        """As of the last `_open`."""
+        assert self._opened
+        return self._opened[0].state.model
 
     def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
         for name in asking.keys() - Asking.__annotations__.keys():
@@ -53,10 +90,7 @@ class OpenedProject:
         given: dict[str, Any] = {name: value for name, value in asking.items() if value is not None}
         request = Request(*(as_texts(given.pop(name, ())) for name in ("wish", "require", "liked")))
         artefacts, engines = self._open()
-        match, model = (
-            given.pop("match", "ontology"),
-            given.pop("model", None) or self._folder.require_state().model,
-        )
+        match, model = given.pop("match", "ontology"), given.pop("model", "") or self._model_in_use
         if match not in get_args(MatchMode):
             raise KgrecError(f"There is no match {match!r}. {suggest(match, get_args(MatchMode))}")
         check_model_name(model)

@@ -20,11 +20,14 @@ class Toning:
         self._project = artefacts.folder.path
         self._own_files: dict[str, Path] = {}
 
-    def prepare(self, name: str) -> None:
-        """Once for each question, so that a new file counts and a mistake is found early."""
+    def names(self) -> list[str]:
+        """The folder is read each time, so that a new file counts."""
         self._own_files = {path.stem: path for path in (self._project / "tones").glob("*.j2")}
-        known = dict.fromkeys((*BUILT_IN, "auto", *sorted(self._own_files)))
-        if name not in known:
+        return [*dict.fromkeys((*BUILT_IN, "auto", *sorted(self._own_files)))]
+
+    def prepare(self, name: str) -> None:
+        """Once for each question, so that a mistake is found early."""
+        if name not in (known := self.names()):
             raise KgrecError(f"There is no tone {name!r}. {suggest(str(name), known)}")
         if name in self._own_files:
             self._tone(name)

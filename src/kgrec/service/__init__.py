@@ -1,0 +1,1 @@
+"""The HTTP service. It only parses and formats; `kgrec.project` does the work."""

@@ -1,0 +1,173 @@
+"""The methods of `Project` that say what it holds, for forms and pickers, and make it ready."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import polars as pl
+
+from kgrec.errors import KgrecError, NotFoundError
+from kgrec.explain.styles.styles import STYLE_NAMES
+from kgrec.kg.catalogue import Attribute, CategoryAttribute, ItemClass, NumberAttribute
+from kgrec.kg.snapshot import Snapshot
+from kgrec.kg.vocabulary import Vocabulary
+from kgrec.recsys.models import MODEL_NAMES
+from kgrec.templates.records import Record
+from kgrec.workflows.arguments import Id, as_texts
+from kgrec.workflows.asking_api import AskingApi
+from kgrec.workflows.eper import EperModels
+from kgrec.workflows.stored_artefacts import lacks_rating_factors
+
+_COMMONEST = 50
+_RECENT = 10
+_STYLES_WITH_FACTORS = {"user-based", "item-based", "hybrid-peer-user", "hybrid-self-user"}
+_SEARCHED: "WeakKeyDictionary[Vocabulary, pl.DataFrame]" = WeakKeyDictionary()
+
+
+class BrowsingApi(AskingApi):
+    def describe(self) -> Record:
+        """The attributes that wishes can name, and the options that work without training."""
+        engine = self._question({})[0]
+        artefacts, snapshot = engine.artefacts, engine.snapshot
+        catalogue = snapshot.catalogue
+        withheld = _STYLES_WITH_FACTORS if lacks_rating_factors(artefacts) else ()
+        return {
+            "noun": catalogue.noun,
+            "counts": {
+                "items": len(catalogue),
+                "available": int(catalogue.on_offer.sum()),
+                "users": len(snapshot.users),
+                "interactions": len(snapshot.interactions),
+            },
+            "attributes": [_described(a, snapshot) for a in catalogue.attributes.values()],
+            "tones": engine.toning.names(),
+            "styles": [name for name in STYLE_NAMES if name not in withheld],
+            "models": [name for name in MODEL_NAMES if artefacts.trained_on(name)],
+            "text_queries": bool(snapshot.documents_digest),
+            "eper": self._has_eper(),
+        }
+
+    def find_users(self, query: str = "", limit: int = 20) -> Record:
+        """The users whose id holds each word of the query, the closest first, and their `total`."""
+        snapshot = self._open()[0].snapshot
+        found, offsets = _search(snapshot.users, None, query), snapshot.interactions.offsets
+        users = [
+            {"user_id": snapshot.users[at], "interactions": int(offsets[at + 1] - offsets[at])}
+            for at in found.head(limit)
+        ]
+        return {"users": users, "total": len(found)}
+
+    def find_items(self, query: str = "", limit: int = 20) -> Record:
+        """Likewise by id and title, sold items included."""
+        snapshot = self._open()[0].snapshot
+        found = _search(snapshot.catalogue.items, snapshot.catalogue.titles, query)
+        return {"items": [_item(snapshot, at) for at in found.head(limit)], "total": len(found)}
+
+    def profile(self, user: Id) -> Record:
+        """A user's stored wishes, and the latest items of their history, newest first."""
+        snapshot = self._open()[0].snapshot
+        (position,) = _positions(snapshot.users, user)
+        id_, history = snapshot.users[position], snapshot.interactions.history(position)
+        columns = history.items, history.ratings, history.positive
+        recent = zip(*(column[::-1][:_RECENT].tolist() for column in columns), strict=True)
+        return {
+            "user_id": id_,
+            "wishes": [
+                {"expression": expression, "required": required}
+                for expression, required in snapshot.wishes.get(id_, ())
+            ],
+            "interactions": len(history.items),
+            "history": [
+                _item(snapshot, item)
+                | {"rating": None if np.isnan(rating) else rating, "positive": positive}
+                for item, rating, positive in recent
+            ],
+        }
+
+    def check_ids(self, user: Id | None = None, items: Iterable[Id] = ()) -> None:
+        """Raises `NotFoundError` for the first that the project lacks."""
+        snapshot = self._open()[0].snapshot
+        _positions(snapshot.users, user)
+        _positions(snapshot.catalogue.items, items)
+
+    def prepare(self) -> None:
+        """Learn what the usual questions need and the folder lacks, so that none has to."""
+        artefacts = self._open()[0]
+        if artefacts.snapshot.documents_digest:
+            _ = artefacts.text_index
+        if not artefacts.snapshot.interactions.positive.any():
+            return
+        if lacks_rating_factors(artefacts):
+            # In a folder that can't be written, only a few styles are lost.
+            with suppress(KgrecError):
+                artefacts.rating_factors()
+        if not artefacts.trained_on(self._model_in_use):
+            artefacts.model(self._model_in_use)
+
+    def warm(self) -> None:
+        """Ask one question of each usual kind, so that the next finds everything loaded."""
+        snapshot = self._open()[0].snapshot
+        log, classes = snapshot.interactions, snapshot.catalogue.classes
+        self.recommend(wish=[each.name for each in classes[:1]]).to_dict()
+        if len(active := log.users[log.positive]):
+            self.recommend(snapshot.users[int(active[0])]).to_dict()
+        if snapshot.documents_digest:
+            self.recommend(text=str(snapshot.documents["label"][0] or "")).to_dict()
+        self.find_users()
+        self.find_items()
+
+    def _has_eper(self) -> bool:
+        with suppress(KgrecError):
+            return EperModels(self._open()[0])._current().exists()
+        return False
+
+
+def _positions(vocabulary: Vocabulary, ids: Id | Iterable[Id] | None) -> list[int]:
+    try:
+        return [*map(vocabulary.position, as_texts(ids))]
+    except KgrecError as error:
+        raise NotFoundError(str(error)) from None
+
+
+def _item(snapshot: Snapshot, item: int) -> Record:
+    catalogue = snapshot.catalogue
+    return {
+        "item_id": catalogue.items[item],
+        "title": catalogue.titles[item],
+        "available": bool(catalogue.on_offer[item]),
+    }
+
+
+def _search(ids: Vocabulary, titles: Iterable[str] | None, query: str) -> pl.Series:
+    """Positions: the id itself, then ids that start with the query, and then the rest."""
+    if ids not in _SEARCHED:
+        id_ = pl.Series("id", list(ids), pl.String).str.to_lowercase()
+        text = id_ + " " + pl.Series(titles, dtype=pl.String).str.to_lowercase() if titles else id_
+        _SEARCHED[ids] = pl.DataFrame({"id": id_, "text": text}).with_row_index()
+    rows, wanted = _SEARCHED[ids], query.strip().lower()
+    if not wanted:
+        return rows["index"]
+    for word in dict.fromkeys(wanted.split()):
+        rows = rows.filter(pl.col("text").str.contains(word, literal=True))
+    index, same, starts = rows["index"], rows["id"] == wanted, rows["id"].str.starts_with(wanted)
+    return pl.concat([index.filter(each) for each in (same, starts & ~same, ~starts)])
+
+
+def _described(attribute: Attribute, snapshot: Snapshot) -> Record:
+    on_offer = snapshot.catalogue.on_offer
+    own: dict[str, Any] = {"kind": "text"}
+    if isinstance(attribute, NumberAttribute):
+        known = attribute.sorted_values
+        low, high = known[[0, -1]].tolist() if len(known) else (None, None)
+        own = {"kind": "number", "unit": attribute.unit, "better": attribute.better}
+        own |= {"min": low, "max": high}
+    elif isinstance(attribute, CategoryAttribute):
+        counts = attribute.members.T @ on_offer.astype(float)
+        commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]
+        values = [attribute.values[at] for at in commonest if counts[at]]
+        own = {"kind": "category", "values": values, "distinct": int(np.count_nonzero(counts))}
+    elif isinstance(attribute, ItemClass):
+        own = {"kind": "class", "count": int((attribute.members & on_offer).sum())}
+    return {"name": attribute.name, "label": attribute.label, "unit": None, "better": None} | own
