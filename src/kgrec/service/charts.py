@@ -26,15 +26,13 @@ def charted_items(project: Project, asked: Chart) -> Recommendations:
     listed = {item.item_id: item for item in result}
     for id_ in asked.item:
         if id_ not in listed:
-            raise NotFoundError(
-                f"Item {id_!r} isn't on this text's list. Raise n, or name another."
-            )
+            raise NotFoundError(f"Item {id_!r} isn't on this text's list. Ask with a larger n.")
     return replace(result, items=tuple(listed[id_] for id_ in asked.item))
 
 
 def picture(result: Recommendations, asked: Chart) -> bytes:
     if asked.kind == "compare":
-        return render(result.compare(), asked.format)
+        return render(result.compare(result.items), asked.format)
     explanation = result[0].explanation
     assert explanation
     draw = {

@@ -1,0 +1,69 @@
+"""The command that starts the HTTP service."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from kgrec.cli import options
+from kgrec.errors import KgrecError
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
+    ] = "127.0.0.1",
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=64, help="Processes. By default, one for each core, up to 4."),
+    ] = None,
+    token_file: Annotated[
+        Path | None,
+        options.file_option("Holds the token that clients must send. Or set KGREC_TOKEN."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A name that clients reach it by, as through a proxy. Needs a token. Repeat for "
+            "more.",
+        ),
+    ] = None,
+    access_log: Annotated[
+        bool, typer.Option("--access-log", help="Log each request's route, without ids or wishes.")
+    ] = False,
+    study: Annotated[
+        Literal["styles", "tones"] | None, typer.Option(help="Run a user study at /study.")
+    ] = None,
+    answers: Annotated[Path | None, options.file_option("Where the study saves answers.")] = None,
+    project: options.ProjectOption = options.DEFAULT_PROJECT,
+) -> None:
+    """Answer over HTTP, with a page to try it on. It follows `kgrec update` without a restart.
+
+    \b
+    kgrec serve
+    curl 'http://127.0.0.1:8000/recommend?user=u7&n=10'
+    """
+    if missing := [name for name in ("fastapi", "uvicorn") if find_spec(name) is None]:
+        raise KgrecError(
+            f"Serving needs {' and '.join(missing)}. Run `pip install {' '.join(missing)}`, or "
+            """`pip install ".[serve]"` in kgrec's source folder."""
+        )
+    if (study is None) != (answers is None):
+        raise KgrecError("A study needs both --study and --answers. Give both, or neither.")
+    from kgrec.service.page import StudyPlan
+    from kgrec.service.server import run
+    from kgrec.service.settings import Settings, read_token
+
+    settings = Settings(
+        project=project,
+        host=host,
+        port=port,
+        allowed_hosts=allow_host or [],
+        token=read_token(token_file),
+        study=StudyPlan(study, answers) if study and answers else None,
+        access_log=access_log,
+    )
+    run(settings, workers)

@@ -1,0 +1,117 @@
+"""Starting the workers, and what each does first."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import time
+from threading import Thread
+
+import uvicorn
+from fastapi import FastAPI
+
+from kgrec.errors import KgrecError
+from kgrec.project import Project
+from kgrec.recsys.runtime import default_threads
+from kgrec.service.app import create_app
+from kgrec.service.live import log
+from kgrec.service.settings import Settings
+from kgrec.service.traffic import AccessLog, Rebalancing
+
+_SETTINGS_VARIABLE = "KGREC_SERVICE_SETTINGS"
+_MOST_DEFAULT_WORKERS = 4
+# LightGBM is told its number of threads, so only OMP_THREAD_LIMIT holds it back.
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS",
+)  # fmt: skip
+_MOST_HEADER_BYTES = 64_000
+
+
+def run(settings: Settings, workers: int | None = None) -> None:
+    """Until it is interrupted or terminated."""
+    settings.check()
+    port = _free_port(settings.host, settings.port)
+    project = Project(settings.project)
+    project.prepare()
+    # A mistake in the project or the study is reported here once, and not by each worker.
+    create_app(project, settings.study)
+    del project
+    workers = workers or min(default_threads(), _MOST_DEFAULT_WORKERS)
+    os.environ[_SETTINGS_VARIABLE] = settings.model_dump_json()
+    if workers > 1:
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    Thread(target=_announce, args=(settings, port, workers), daemon=True).start()
+    uvicorn.run(
+        f"{__name__}:worker_app",
+        factory=True,
+        host=settings.host,
+        port=port,
+        workers=workers,
+        # The faster parser, httptools, reads headers of any length.
+        http="h11",
+        h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
+        ws="none",
+        lifespan="on",
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=30,
+        timeout_worker_healthcheck=60,
+    )
+
+
+def worker_app() -> FastAPI:
+    settings = Settings.model_validate_json(os.environ[_SETTINGS_VARIABLE])
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s [%(process)d] %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    project = Project(settings.project, progress=False)
+    app = create_app(project, settings.study, token=settings.token, hosts=settings.hosts())
+    if settings.access_log:
+        app.add_middleware(AccessLog)
+    if parent := multiprocessing.parent_process():
+        app.add_middleware(Rebalancing, live=app.state.live)
+        Thread(target=_stop_with, args=(parent,), daemon=True).start()
+    return app
+
+
+def _stop_with(parent: multiprocessing.process.BaseProcess) -> None:
+    """A worker that outlived a killed server would keep its port."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _free_port(host: str, port: int) -> int:
+    """Tried before anything is loaded. Port 0 stands for any."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as trial:
+            return int(trial.getsockname()[1])
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise KgrecError(
+            f"Can't listen on {host!r}, port {port}: {cause}. Choose another --port or --host."
+        ) from None
+
+
+def _announce(settings: Settings, port: int, workers: int) -> None:
+    """Once the port is open, which is when a worker is warm."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    while True:
+        try:
+            socket.create_connection((host, port)).close()
+            break
+        except OSError:
+            time.sleep(0.1)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    also = "" if host == settings.host else " and this machine's other addresses"
+    lines = [
+        f"Serving on {address}{also} with {workers} worker{'s' * (workers > 1)}. Ctrl+C stops."
+    ]
+    if settings.study:
+        lines.append(f"The study is at {address}study")
+    print(*lines, sep="\n", file=sys.stderr, flush=True)
