@@ -16,14 +16,14 @@ ROWS_SCHEMA = pl.Schema({"line": pl.Int64(), "cells": pl.List(pl.String)})
 
 _OPENING_ROWS = 50
 _NUMBER = re.compile(r"[-.,]*\d[-\d.,]*")
-_JOINED = pl.col("cells").list.join("")
+_IS_FILLED = pl.col("cells").list.join("").str.contains(r"\S")
 
 
 def table_from_rows(
     chunks: Iterable[pl.DataFrame], name: str, problems: Problems, delimiter: str | None
 ) -> Table:
     """Each chunk holds some rows, as in `ROWS_SCHEMA`."""
-    filled = (chunk.filter(_JOINED.str.contains(r"\S")) for chunk in chunks)
+    filled = (chunk.filter(_IS_FILLED) for chunk in chunks)
     first = _opening(filled, name)
     opening = first["cells"].head(_OPENING_ROWS)
     limits.check_shape(name, 1, opening.list.len().to_numpy().max())
@@ -48,6 +48,11 @@ def table_from_rows(
     cells = pl.concat(parts)
     cells.columns = header
     return Table(name, cells, pl.concat(lines), delimiter)
+
+
+def header_line(rows: pl.DataFrame) -> int:
+    opening = rows.filter(_IS_FILLED).head(_OPENING_ROWS)
+    return opening["line"][_header_position(opening["cells"].to_list())] if len(opening) else 0
 
 
 def _opening(chunks: Iterator[pl.DataFrame], name: str) -> pl.DataFrame:

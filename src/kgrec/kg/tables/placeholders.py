@@ -4,6 +4,12 @@ import polars as pl
 
 PLACEHOLDER_PROBLEM = "a placeholder, so unknown"
 
+FAILED_FORMULA = (
+    r"(#(n/[ad]|nv|div/0!|(value|valeur|¡?valor|wert|¡?ref|bezug|¡?num|nombre|zahl|null?|spill|calc"
+    r"|field|blocked|connect|busy|unknown|error|uncalculated)!|(name|nom|¿nombre)\?|getting_data)"
+    r"|err:5\d\d)"
+)
+
 # "Not available" is none: it may say that the item is sold.
 _WORDS = (
     "na", r"n/[acd]", r"n\.[acd]\.?", "<na>", "nan", "(?-i:NaT)", "null", r"\\n", "undefined",
@@ -14,8 +20,7 @@ _WORDS = (
     "nous consulter", "unbekannt", "keine angaben?", r"k\. ?a\.", "(preis )?auf anfrage",
     "desconocid[oa]", "(precio )?(a )?consultar", "sin (datos|especificar)", "no especificado",
     "sob consulta", "a combinar", "não informado", "brak danych", "zapytaj o cenę",
-    # What a spreadsheet shows for a formula that failed, or a column that is too narrow.
-    r"#(n/a|nv|div/0!|value!|valeur!|wert!|ref!|name\?|num!|null!|##+)",
+    FAILED_FORMULA, "###+",  # a spreadsheet's column that is too narrow
 )  # fmt: skip
 # Dashes and slashes alone, perhaps with a remark: "- / -", "-/- (Fuel)", "(not listed)".
 _DASHES = r"[\s\-–—/?.]*(\(\D*\))?"

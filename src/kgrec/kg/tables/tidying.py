@@ -4,6 +4,7 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.tables import limits
+from kgrec.kg.tables.placeholders import FAILED_FORMULA
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import Table
 
@@ -20,12 +21,12 @@ class NoRowsError(KgrecError):
 
 
 def tidied(table: Table, problems: Problems) -> Table:
-    """With trimmed cells, and without blank rows, total rows and repeated headers."""
+    """With trimmed cells, and no failed formulas, blank rows, total rows or repeated headers."""
     if table.cells.width:
         _check_lengths(table)
         # One column at a time, so that a large table is never held twice.
         for place, column in enumerate(table.cells.iter_columns()):
-            table.cells.replace_column(place, _trimmed(column))
+            table.cells.replace_column(place, _without_failures(_trimmed(column), table, problems))
         table = _without_summaries(table, problems)
     if not (table.cells.width and len(table)):
         raise NoRowsError(f"{table.name} has no rows of data under a header. Add at least one.")
@@ -47,6 +48,16 @@ def _trimmed(column: pl.Series) -> pl.Series:
     if trimmed.str.starts_with('="').any():  # how exports keep the zeros of 007 from Excel
         trimmed = trimmed.str.replace(r'^="([\w .-]*)"$', "${1}")
     return trimmed.set(blank, None) if (blank := trimmed == "").any() else trimmed
+
+
+def _without_failures(column: pl.Series, table: Table, problems: Problems) -> pl.Series:
+    """In ids too, or every row whose lookup failed would belong to one user called #N/A."""
+    if not (column.str.starts_with("#").any() or column.str.starts_with("Err:").any()):
+        return column
+    failed = column.str.contains(f"(?i)^{FAILED_FORMULA}$").fill_null(False)
+    lines, problem = table.lines.filter(failed), "a failed formula, so taken as blank"
+    problems.add(table.name, lines, problem, column.name, column.filter(failed))
+    return column.set(failed, None)
 
 
 def _without_summaries(table: Table, problems: Problems) -> Table:

@@ -5,6 +5,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from kgrec.errors import KgrecError
@@ -30,6 +32,15 @@ class _Extent(NamedTuple):
     """Of the texts that are stored once and shown many times."""
 
 
+class OdsCell(NamedTuple):
+    sheet: int
+    rows: range
+    columns: range
+    attributes: bytes
+    end: int
+    """Where its content starts."""
+
+
 def check_workbook(data: bytes, name: str) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -47,8 +58,13 @@ def check_workbook(data: bytes, name: str) -> None:
     limits.check_shape(name, sum(extent.rows * extent.columns for extent in extents), 1)
 
 
+def part_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    """From each part's usual name to the one that it has here."""
+    return {part.lower().replace("\\", "/"): part for part in archive.namelist()}
+
+
 def _extents(archive: zipfile.ZipFile, name: str) -> Iterator[_Extent]:
-    parts = {part.lower().replace("\\", "/"): part for part in archive.namelist()}
+    parts = part_names(archive)
     if "content.xml" in parts:
         yield from _ods_extents(archive.read(parts["content.xml"]))
         return
@@ -71,29 +87,36 @@ def _xlsx_extent(xml: bytes, shared_lengths: list[int]) -> _Extent:
         written += 1
         if value and b't="s"' in attributes and int(value) < len(shared_lengths):
             text_bytes += shared_lengths[int(value)]
-    columns = max(map(_column_number, letters), default=0)
+    columns = max(map(column_number, letters), default=0)
     return _Extent(rows, columns, written, text_bytes)
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**power for power, code in enumerate(reversed(letters.upper())))
 
 
 def _ods_extents(xml: bytes) -> Iterator[_Extent]:
-    """Here one element may stand for any number of equal rows or cells."""
-    extent, row, row_repeats, column = _Extent(0, 0, 0, 0), 0, 1, 0
+    for _, cells in groupby(ods_cells(xml), key=attrgetter("sheet")):
+        rows = columns = written = copied = 0
+        for cell in cells:
+            length = xml.find(b"<table:", cell.end) - cell.end
+            copied += max(length, 0) * (len(cell.rows) * len(cell.columns) - 1)
+            rows, columns = cell.rows.stop - 1, max(columns, cell.columns.stop - 1)
+            written += 1
+        yield _Extent(rows, columns, written, copied)
+
+
+def ods_cells(xml: bytes) -> Iterator[OdsCell]:
+    """Those with a value. Here one element may stand for any number of equal rows or cells."""
+    sheet, rows, column = -1, range(1, 1), 1
     for part in _ODS_PART.finditer(xml):
         tag, attributes = part[1], part[2] or b""
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        repeats = max(int(found[1]), 1) if (found := _ODS_REPEATS.search(attributes)) else 1
         if tag == b"table":
-            yield extent
-            extent, row = _Extent(0, 0, 0, 0), 0
+            sheet, rows = sheet + 1, range(1, 1)
         elif tag == b"table-row":
-            row, row_repeats, column = row + repeats, repeats, 0
+            rows, column = range(rows.stop, rows.stop + repeats), 1
         else:
+            if b"office:" in attributes:
+                yield OdsCell(sheet, rows, range(column, column + repeats), attributes, part.end())
             column += repeats
-            if b"office:" in attributes:  # it has a value
-                length = xml.find(b"<table:", part.end()) - part.end()
-                copied = extent.text_bytes + max(length, 0) * (repeats * row_repeats - 1)
-                extent = _Extent(row, max(column, extent.columns), extent.written_cells + 1, copied)
-    yield extent

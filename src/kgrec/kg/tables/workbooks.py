@@ -6,10 +6,11 @@ import polars as pl
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.tables import limits
-from kgrec.kg.tables.layout import table_from_rows
+from kgrec.kg.tables.layout import header_line, table_from_rows
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.records import LOOKS_GROUPED, number_text
 from kgrec.kg.tables.settings import remedy
+from kgrec.kg.tables.sheet_marks import SheetMarks, sheet_marks
 from kgrec.kg.tables.table import Table, map_distinct
 from kgrec.kg.tables.workbook_size import check_workbook
 from kgrec.ontology.names import name_key
@@ -34,7 +35,7 @@ def workbook_table(
         book = fastexcel.read_excel(data)
         sheet = _chosen_sheet(book, name, kind, sheet_name, problems)
         limits.check_shape(name, sheet.height, sheet.width)
-        rows = [_rows(book, sheet)] if sheet.width else []
+        cells = _cells(book, sheet)
     except BaseException as error:
         # The library's panics have no class that can be imported.
         is_panic = type(error).__name__ == "PanicException"
@@ -43,7 +44,33 @@ def workbook_table(
         raise KgrecError(
             f"{name} is damaged, has a password or is no workbook. Save it again as xlsx or CSV."
         ) from None
-    return table_from_rows(rows, name, problems, None)
+    marks = _marks(data, book.sheet_names.index(sheet.name))
+    if marks and sheet.width:
+        cells = _with_marks(cells, marks, sheet.selected_columns[0].absolute_index)
+    table = table_from_rows([_rows(cells)] if sheet.width else [], name, problems, None)
+    if not marks and any((column == "").any() for column in table.cells):
+        problems.notes.append(
+            f"{name} has blank cells. In its format, merged cells and failed formulas are read as "
+            "blanks too. If it has any, save it as xlsx."
+        )
+    return table
+
+
+def _marks(data: bytes, place: int) -> SheetMarks | None:
+    """None for xls, and for a workbook whose parts aren't where they usually are."""
+    try:
+        return sheet_marks(data, place) if data.startswith(_ZIP) else None
+    except LookupError:
+        return None
+
+
+def _with_marks(cells: pl.DataFrame, marks: SheetMarks, margin: int) -> pl.DataFrame:
+    cells = marks.with_failures(cells, margin)
+    if not marks.merged:
+        return cells
+    # Merged cells count when the header is looked for, but a tall header's names are no values.
+    header = header_line(_rows(marks.filled_down(cells, margin)))
+    return marks.filled_down(cells, margin, below=header)
 
 
 def _load(book: "ExcelReader", sheet: str, type_: Literal["string", "boolean"]) -> "ExcelSheet":
@@ -73,7 +100,7 @@ def _chosen_sheet(
     return chosen
 
 
-def _rows(book: "ExcelReader", sheet: "ExcelSheet") -> pl.DataFrame:
+def _cells(book: "ExcelReader", sheet: "ExcelSheet") -> pl.DataFrame:
     cells = sheet.to_polars()
     unclear = [column for column in cells if column.str.contains(LOOKS_GROUPED).any()]
     if unclear:
@@ -83,5 +110,9 @@ def _rows(book: "ExcelReader", sheet: "ExcelSheet") -> pl.DataFrame:
             map_distinct(column, number_text).zip_with(numbers[column.name].is_not_null(), column)
             for column in unclear
         )
+    return cells
+
+
+def _rows(cells: pl.DataFrame) -> pl.DataFrame:
     texts = pl.all().str.replace(_FILLER, "${1}${2}").fill_null("")
     return cells.select(line=pl.int_range(1, pl.len() + 1), cells=pl.concat_list(texts))
