@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+import polars as pl
+
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.headers import Header
+from kgrec.kg.ingest.number_lists import number_lists
 from kgrec.kg.ingest.numbers import numeric_share, usual_unit
 from kgrec.kg.ingest.recognition import mention_share, recognise
 from kgrec.kg.tables.dates import looks_like_date
@@ -50,7 +53,7 @@ def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading)
             plans.append(Plan(cells, column, None))
             continue
         attribute = recognised.get(cells) or ontology.attribute(column.attribute or "")
-        attribute = attribute or _own_attribute(cells, column, ontology, taken)
+        attribute = attribute or _own_attribute(cells, column, ontology, taken, reading)
         _note_unread_figures(cells, attribute, ontology, reading)
         if column.role not in (None, attribute.kind):
             setting = f'role = "{attribute.kind}"'
@@ -99,13 +102,18 @@ def _note_unread_figures(
 
 
 def _own_attribute(
-    cells: Cells, column: Column, ontology: Ontology, taken: set[str]
+    cells: Cells, column: Column, ontology: Ontology, taken: set[str], reading: Reading
 ) -> AttributeDefinition:
     """An unrecognised column stays usable under its own name."""
-    stem = Header.parse(cells.name, ontology.units).stem
+    header = Header.parse(cells.name, ontology.units)
+    stem = header.stem
     attribute = AttributeDefinition("", "", "", "number", synonyms=(cells.name, stem))
     kind = next((kind for kind in _KINDS if kind == column.role), None)
-    kind = kind or _kind(cells, attribute, ontology)
+    if not kind:
+        kind = "category" if column.separator else _kind(cells, attribute, ontology)
+        is_figure = column.decimal or column.unit or column.multiple or header.multiple
+        if kind == "number" and not is_figure and _holds_lists(cells, header, reading):
+            kind = "category"
     words = name_words(column.attribute or (stem if kind == "number" else cells.name)) or ["column"]
     name = column.attribute or "_".join(words)
     if not column.attribute and name in taken:
@@ -138,6 +146,22 @@ def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> A
     return "text" if wordy or (cells.distinct_share > 0.9 and len(cells.rows) >= 50) else "category"
 
 
+def _holds_lists(cells: Cells, header: Header, reading: Reading) -> bool:
+    """For a column that can be read as figures."""
+    lists = number_lists(cells)
+    if lists is None or (header.unit and not lists.is_certain):
+        return False
+    if not lists.is_certain:
+        line = cells.rows.filter(pl.col("text") == lists.example)["line"][0]
+        raise KgrecError(
+            f"{cells.file}, line {line}: {lists.example!r} in {cells.name!r} could be one figure "
+            "or a list of several. "
+            + reading.remedy(cells.section, cells.name, 'role = "number"')
+            + ' For lists, use "category".'
+        )
+    return True
+
+
 def _separator(cells: Cells) -> str | None:
     if cells.section == "predicates" or cells.are_resources:
         return None
@@ -145,6 +169,8 @@ def _separator(cells: Cells) -> str | None:
         return None
     if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
         return ","
+    if numbers := number_lists(cells):
+        return numbers.separator
     texts = [_GROUPED_FIGURE.sub("0", text) for text in cells.sample]
     for separator in "|;,":
         lists = [text.split(separator) for text in texts]
