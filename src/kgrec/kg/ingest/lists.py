@@ -4,6 +4,7 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES
+from kgrec.kg.ingest.ids import with_one_spelling
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.quantities import parse_quantity
 from kgrec.kg.tables.reader import TableSource, read_table
@@ -16,6 +17,7 @@ def read_lists(source: TableSource, settings: SettingsByKind) -> tuple[str, pl.D
     """The file's name, and its rows as `user` (null if it has none), `item`, `order` and `line`.
 
     A lower `order` comes first. It is the rank, or else the score negated, or else the line.
+    An item that is on one list several times keeps its best place, and `repeats` counts the others.
     """
     table = read_whole_table(source, "lists", settings)
     user = named_column(table, USER_NAMES)
@@ -25,14 +27,20 @@ def read_lists(source: TableSource, settings: SettingsByKind) -> tuple[str, pl.D
     )
     order = _figures(table, rank) if rank else -_figures(table, score) if score else table.lines
     rows = pl.DataFrame({"item": item_ids(table), "order": order, "line": table.lines})
-    rows = rows.with_columns(user=table.cells[user] if user else pl.lit(None, pl.String))
-    repeated = rows.filter(~pl.struct("user", "item").is_first_distinct())
-    if len(repeated):
-        raise KgrecError(
-            f"{table.name}, line {repeated['line'][0]}: item {repeated['item'][0]!r} is on one "
-            "list twice. Remove a row."
-        )
+    users = with_one_spelling([table.cells[user]])[0] if user else pl.lit(None, pl.String)
+    rows = rows.with_columns(user=users, repeats=pl.lit(0, pl.UInt32))
+    pair = pl.struct("user", "item")
+    if not rows.select(pair.is_first_distinct().all()).item():
+        rows = rows.with_columns(repeats=pl.len().over("user", "item") - 1)
+        rows = rows.sort("order", "line").filter(pair.is_first_distinct()).sort("line")
     return table.name, rows
+
+
+def repeat_notes(name: str, rows: pl.DataFrame) -> list[str]:
+    """On these rows of `read_lists`."""
+    if not (count := rows["repeats"].sum()):
+        return []
+    return [f"{name} repeats an item on a list, so its best rank counts. Rows left out: {count:,}."]
 
 
 def read_whole_table(source: TableSource, kind: str, settings: SettingsByKind) -> Table:

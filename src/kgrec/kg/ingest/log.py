@@ -49,9 +49,14 @@ def find_log_columns(
         # An id under another name, such as movieId, shows itself by being in the catalogue.
         sample = table.cells.gather_every(len(table) // _SAMPLE_ROWS + 1)
         shares = {c: sample[c].is_in(ids.implode()).sum() / len(sample) for c in others}
-        by_name = [c for c in by_name if shares[c] > 0.5 and c.lower() != "id"] + [
+        named = [column for column in by_name if column.lower() != "id"]
+        by_name = [c for c in named if shares[c] > 0.5] + [
             c for c in others if shares[c] > 0.9 and not sample[c].str.contains(r"^\d+$").any()
         ]
+        if not by_name:
+            by_name = [c for c in named if 2 * positions(sample[c], ids).count() > len(sample)]
+        # One day's items may all be unknown.
+        by_name += named if reading.is_update and len(named) == 1 else []
     as_in_items = [id_column] if id_column and id_column.lower() != "id" else []
     item = reading.require(table, "interactions", "item", (*ITEM_NAMES, *as_in_items, *by_name))
     return LogColumns(reading.without_blanks(table, user, item), user, item)
@@ -63,10 +68,18 @@ def read_log(columns: LogColumns, ids: pl.Series, reading: Reading) -> pl.DataFr
     items = positions(table.cells[columns.item], ids)
     if items.is_null().all():
         example = f"it has {table.cells[columns.item][0]!r}" if len(table) else "its ids are blank"
-        raise KgrecError(
+        finding = (
             f"No item in {table.name} is in the catalogue: {example}, and the catalogue has "
-            f"{ids[0]!r}. Use the same ids in both, or name the id column: "
-            + reading.remedy("items", "COLUMN", 'role = "id"')
+            f"{ids[0]!r}."
+        )
+        if not reading.is_update:
+            raise KgrecError(
+                f"{finding} Use the same ids in both, or name the id column: "
+                + reading.remedy("items", "COLUMN", 'role = "id"')
+            )
+        reading.problems.notes.append(
+            f"{finding} So no row was added. If the items are new, update again with this log "
+            "and an --items file that has them."
         )
     verdicts = read_verdicts(table, reading)
     log = pl.DataFrame(

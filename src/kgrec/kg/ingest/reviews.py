@@ -89,8 +89,10 @@ class ReviewTable:
         quiet = Reading(reading.edits, reading.settings_file)
         rows = self._rows(columns).hstack(read_verdicts(self.log, quiet))
         rows = rows.drop_nulls(["user", "item", "text"]).with_row_index("review")
-        is_test = pl.col("split").eq_missing("test")
-        rows = rows.filter(pl.col("item").is_in(ids.implode()) | is_test)
+        is_test, places = pl.col("split").eq_missing("test"), positions(rows["item"], ids)
+        is_known = pl.lit(places.is_not_null())
+        rows = rows.with_columns(item=ids.gather(places).fill_null(rows["item"]))
+        rows = rows.filter(is_known | is_test)
         texts = rows.filter(~is_test).group_by("user", "item").agg(pl.col("text").str.join(" "))
         texts = texts.select(positions(texts["item"], ids), "text").sort(pl.all())
 
