@@ -11,7 +11,9 @@ KINDS = ("styles", "tones")
 @dataclass(frozen=True)
 class StudyPlan:
     kind: str
-    answers: Path | str
+    answers: Path
+    compared: tuple[str, ...] = ()
+    """The styles or tones to show, in place of the usual ones."""
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
