@@ -35,9 +35,15 @@ def serve(
         bool, typer.Option("--access-log", help="Log each request's route, without ids or wishes.")
     ] = False,
     study: Annotated[
-        Literal["styles", "tones"] | None, typer.Option(help="Run a user study at /study.")
+        Literal["styles", "tones"] | None, typer.Option(help="Serve a user study, and only that.")
     ] = None,
     answers: Annotated[Path | None, options.file_option("Where the study saves answers.")] = None,
+    compare: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A style or tone for the study to show. Repeat for more."
+        ),
+    ] = None,
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """Answer over HTTP, with a page to try it on. It follows `kgrec update` without a restart.
@@ -51,8 +57,8 @@ def serve(
             f"Serving needs {' and '.join(missing)}. Run `pip install {' '.join(missing)}`, or "
             """`pip install ".[serve]"` in kgrec's source folder."""
         )
-    if (study is None) != (answers is None):
-        raise KgrecError("A study needs both --study and --answers. Give both, or neither.")
+    if (study or answers or compare) and not (study and answers):
+        raise KgrecError("A study needs both --study and --answers. Give them both.")
     from kgrec.service.page import StudyPlan
     from kgrec.service.server import run
     from kgrec.service.settings import Settings, read_token
@@ -63,7 +69,7 @@ def serve(
         port=port,
         allowed_hosts=allow_host or [],
         token=read_token(token_file),
-        study=StudyPlan(study, answers) if study and answers else None,
+        study=StudyPlan(study, answers, tuple(compare or ())) if study and answers else None,
         access_log=access_log,
     )
     run(settings, workers)

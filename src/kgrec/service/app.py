@@ -61,7 +61,7 @@ def create_app(
 
     _add_questions(app.router, live)
     _add_browsing(app.router, live)
-    add_page(app, project, study)
+    add_page(app, project.pinned(), study)
     add_refusals(app, project.path.resolve())
     app.add_middleware(Guard, token=token, hosts=hosts)
     return app

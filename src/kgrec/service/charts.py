@@ -14,12 +14,13 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
 
 
 def charted_items(project: Project, asked: Chart) -> Recommendations:
-    asking = asked.asking() | {"explain": True, "counterfactuals": False}
+    asking = asked.asking()
+    asking.update(explain=True, counterfactuals=False, paths=asked.kind == "paths")
     if asked.text is None:
         if asked.kind == "topics":
             raise KgrecError("A chart of topics is for a text. Give `text`, or another kind.")
         del asking["text"]
-        return project.explain(asked.item, **asking | {"paths": asked.kind == "paths"})
+        return project.explain(asked.item, **asking)
     if asked.kind == "paths":
         raise KgrecError("Paths start from a history, and a text has none. Choose another kind.")
     result = project.recommend(**asking)
@@ -40,6 +41,6 @@ def picture(result: Recommendations, asked: Chart) -> bytes:
         "radar": explanation.figures().get("-match", explanation.chart),
         "topics": explanation.chart,
         "paths": explanation.path_chart,
-        "waterfall": lambda: explanation.waterfall(),
+        "waterfall": explanation.waterfall,
     }[asked.kind]
     return render(draw(), asked.format)

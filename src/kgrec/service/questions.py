@@ -8,7 +8,6 @@ MOST_BODY_BYTES = 1_000_000
 MOST_URL_BYTES = 16_000
 MOST_ITEMS = 100
 MOST_COUNTERFACTUALS = 10
-MOST_COMPARED = 5
 
 Id = Annotated[str, Field(max_length=1000)]
 Name = Annotated[str, Field(max_length=100)]
@@ -90,7 +89,7 @@ class WhyNot(Explain):
 
 class Chart(Recommend):
     item: Ids = Field(
-        min_length=1, max_length=MOST_COMPARED, description="One item, or several to compare."
+        min_length=1, max_length=MOST_ITEMS, description="One item, or several to compare."
     )
     kind: Literal["radar", "waterfall", "compare", "paths", "topics"] = "radar"
     format: Literal["png", "svg"] = "png"

@@ -1,5 +1,6 @@
 """Starting the workers, and what each does first."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -7,6 +8,7 @@ import signal
 import socket
 import sys
 import time
+from contextlib import nullcontext
 from threading import Thread
 
 import uvicorn
@@ -18,7 +20,7 @@ from kgrec.recsys.runtime import default_threads
 from kgrec.service.app import create_app
 from kgrec.service.live import log
 from kgrec.service.settings import Settings
-from kgrec.service.traffic import AccessLog, Rebalancing
+from kgrec.service.traffic import AccessLog, Rebalancing, queue_board
 
 _SETTINGS_VARIABLE = "KGREC_SERVICE_SETTINGS"
 _MOST_DEFAULT_WORKERS = 4
@@ -40,15 +42,20 @@ def run(settings: Settings, workers: int | None = None) -> None:
     create_app(project, settings.study)
     del project
     workers = workers or min(default_threads(), _MOST_DEFAULT_WORKERS)
-    os.environ[_SETTINGS_VARIABLE] = settings.model_dump_json()
     if workers > 1:
         os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
     Thread(target=_announce, args=(settings, port, workers), daemon=True).start()
+    with queue_board() if workers > 1 else nullcontext() as board:
+        _run_workers(settings.model_copy(update={"port": port, "queue_board": board}), workers)
+
+
+def _run_workers(settings: Settings, workers: int) -> None:
+    os.environ[_SETTINGS_VARIABLE] = settings.model_dump_json()
     uvicorn.run(
         f"{__name__}:worker_app",
         factory=True,
         host=settings.host,
-        port=port,
+        port=settings.port,
         workers=workers,
         # The faster parser, httptools, reads headers of any length.
         http="h11",
@@ -70,11 +77,17 @@ def worker_app() -> FastAPI:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     project = Project(settings.project, progress=False)
+    # A first question imports the libraries. Frozen, they are left out of garbage collections,
+    # each of which would hold up requests for over 100 ms. Snapshots must stay collectable.
+    project.pinned().warm()
+    gc.collect()
+    gc.freeze()
     app = create_app(project, settings.study, token=settings.token, hosts=settings.hosts())
     if settings.access_log:
         app.add_middleware(AccessLog)
+    if settings.queue_board:
+        app.add_middleware(Rebalancing, live=app.state.live, board=settings.queue_board)
     if parent := multiprocessing.parent_process():
-        app.add_middleware(Rebalancing, live=app.state.live)
         Thread(target=_stop_with, args=(parent,), daemon=True).start()
     return app
 
@@ -113,5 +126,5 @@ def _announce(settings: Settings, port: int, workers: int) -> None:
         f"Serving on {address}{also} with {workers} worker{'s' * (workers > 1)}. Ctrl+C stops."
     ]
     if settings.study:
-        lines.append(f"The study is at {address}study")
+        lines.append(f"It shows only the study, and saves answers in {settings.study.answers}.")
     print(*lines, sep="\n", file=sys.stderr, flush=True)

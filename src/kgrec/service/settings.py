@@ -23,6 +23,8 @@ class Settings(BaseModel):
     token: str | None = Field(None, repr=False)
     study: StudyPlan | None = None
     access_log: bool = False
+    queue_board: str | None = None
+    """Set by the server, where there are several workers."""
 
     def hosts(self) -> list[str]:
         """The names to answer to beside the loopback's. On an open address, by default any."""
@@ -38,8 +40,8 @@ class Settings(BaseModel):
     def check(self) -> None:
         if self.hosts() and self.token is None:
             raise KgrecError(
-                "Lists reveal people's tastes, so serving beyond this machine needs a token. Put it "
-                f"in {TOKEN_VARIABLE}, or in a file named by --token-file. {_MAKE_ONE}"
+                "Lists reveal people's tastes, so serving beyond this machine needs a token. Put "
+                f"it in {TOKEN_VARIABLE}, or in a file named by --token-file. {_MAKE_ONE}"
             )
 
 

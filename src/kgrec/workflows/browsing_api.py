@@ -1,4 +1,4 @@
-"""The methods of `Project` that say what it holds, for forms and pickers, and make it ready."""
+"""The methods of `Project` that say what it holds, for forms and pickers."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,8 +16,8 @@ from kgrec.kg.vocabulary import Vocabulary
 from kgrec.recsys.models import MODEL_NAMES
 from kgrec.templates.records import Record
 from kgrec.workflows.arguments import Id, as_texts
-from kgrec.workflows.asking_api import AskingApi
 from kgrec.workflows.eper import EperModels
+from kgrec.workflows.opened import OpenedProject
 from kgrec.workflows.stored_artefacts import lacks_rating_factors
 
 _COMMONEST = 50
@@ -26,7 +26,7 @@ _STYLES_WITH_FACTORS = {"user-based", "item-based", "hybrid-peer-user", "hybrid-
 _SEARCHED: "WeakKeyDictionary[Vocabulary, pl.DataFrame]" = WeakKeyDictionary()
 
 
-class BrowsingApi(AskingApi):
+class BrowsingApi(OpenedProject):
     def describe(self) -> Record:
         """The attributes that wishes can name, and the options that work without training."""
         engine = self._question({})[0]
@@ -91,32 +91,6 @@ class BrowsingApi(AskingApi):
         snapshot = self._open()[0].snapshot
         _positions(snapshot.users, user)
         _positions(snapshot.catalogue.items, items)
-
-    def prepare(self) -> None:
-        """Learn what the usual questions need and the folder lacks, so that none has to."""
-        artefacts = self._open()[0]
-        if artefacts.snapshot.documents_digest:
-            _ = artefacts.text_index
-        if not artefacts.snapshot.interactions.positive.any():
-            return
-        if lacks_rating_factors(artefacts):
-            # In a folder that can't be written, only a few styles are lost.
-            with suppress(KgrecError):
-                artefacts.rating_factors()
-        if not artefacts.trained_on(self._model_in_use):
-            artefacts.model(self._model_in_use)
-
-    def warm(self) -> None:
-        """Ask one question of each usual kind, so that the next finds everything loaded."""
-        snapshot = self._open()[0].snapshot
-        log, classes = snapshot.interactions, snapshot.catalogue.classes
-        self.recommend(wish=[each.name for each in classes[:1]]).to_dict()
-        if len(active := log.users[log.positive]):
-            self.recommend(snapshot.users[int(active[0])]).to_dict()
-        if snapshot.documents_digest:
-            self.recommend(text=str(snapshot.documents["label"][0] or "")).to_dict()
-        self.find_users()
-        self.find_items()
 
     def _has_eper(self) -> bool:
         with suppress(KgrecError):
