@@ -74,7 +74,7 @@ def test_a_notebook_shows_text_table_and_chart(cars):
     html = cars.explain("prius", wish="price<=20000")[0].explanation._repr_html_()
     assert "1,500 under your limit" in html
     assert re.search(r"<td[^>]*>at most 20,000</td>", html)
-    assert 'src="data:image/png;base64,iVBOR' in html
+    assert 'aria-label="Radar chart' in html
 
 
 def test_users_text_stays_text(build, tmp_path):

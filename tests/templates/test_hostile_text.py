@@ -12,6 +12,7 @@ import pytest
 from kgrec import Project
 from kgrec.templates.chart_files import save_charts
 from kgrec.templates.formats import csv_lines, formatted, header
+from kgrec.templates.pictures import render
 from tests.support import run_cli
 
 HOSTILE = "=cmd() <script>{{7*7}} $x^$ \x1b[31m\x9b2J\r=1"
@@ -79,3 +80,17 @@ def test_html_and_charts(result, tmp_path):
     for path in paths:
         assert not ElementTree.parse(path).findall(".//{*}script")
     assert "{{7*7}} $x^$" in "".join(ElementTree.parse(paths[0]).getroot().itertext())
+
+
+def test_reports_and_the_other_charts(project, result, tmp_path):
+    opened = Project(project.path, progress=False)
+    asked = {"wish": f"colour='{HOSTILE}'", "liked": HOSTILE, "model": "most-popular"}
+    test = pl.DataFrame({"user_id": [USER], "item_id": [ITEM]})
+    test.write_csv(tmp_path / "<script>{{7*7}}.csv")
+    evaluation = opened.report(model="most-popular", test=tmp_path / "<script>{{7*7}}.csv")
+    for report in (opened.report(USER, paths=True, **asked), evaluation):
+        assert "&lt;script&gt;{{7*7}}" in report.html and "<script>" not in report.html
+        assert not CONTROLS.search(report.html) and report._repr_html_().count("<") == 2
+    for figure in (result.compare(), result[0].explanation.waterfall()):
+        svg = ElementTree.fromstring(render(figure, "svg"))
+        assert "{{7*7}} $x^$" in "".join(svg.itertext()) and not svg.findall(".//{*}script")

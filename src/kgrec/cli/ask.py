@@ -1,6 +1,6 @@
 """The commands that question a project: recommend, explain and why-not."""
 
-import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -12,6 +12,7 @@ from kgrec.cli.output import Output
 from kgrec.errors import KgrecError
 
 if TYPE_CHECKING:
+    from kgrec.project import Project
     from kgrec.workflows.arguments import Asking
 
 _ASKED = (
@@ -36,14 +37,18 @@ def _asking(context: typer.Context) -> "Asking":
     return cast("Asking", {name: value for name, value in given.items() if value is not None})
 
 
+def _output(context: typer.Context, opened: "Project", title: str, **asked: object) -> Output:
+    given = context.params
+    out, charts = (None if given[name] is None else Path(given[name]) for name in ("out", "charts"))
+    cover = partial(opened.report_cover, title, given | asked)
+    return Output(given["format_"], out, charts, given["chart_format"], cover)
+
+
 def recommend(
     context: typer.Context,
     user: options.User = None,
     all_users: Annotated[bool, typer.Option("--all-users", help="A list for every user.")] = False,
-    text: Annotated[
-        str | None,
-        typer.Option(help="Find items for this text. - reads it from standard input."),
-    ] = None,
+    text: options.Text = None,
     queries: Annotated[
         Path | None, options.file_option("Many texts: id, and title, abstract, keywords or text.")
     ] = None,
@@ -80,18 +85,14 @@ def recommend(
         raise KgrecError("--all-users can't go with --user or --liked. Drop one of them.")
     if charts and no_explain:
         raise KgrecError("Charts are drawn from explanations. Drop --no-explain or --charts.")
-    opened, output, asking = (
-        kgrec.Project(project),
-        Output(format_, out, charts, chart_format),
-        _asking(context),
-    )
+    opened, asking, text = kgrec.Project(project), _asking(context), options.read_text(text)
+    output = _output(context, opened, "Recommendations", text=text)
     asking["explain"] = not no_explain
     if all_users:
         output.write(opened.recommend_all(**asking), total=len(opened.users))
     elif queries:
         output.write(opened.recommend_queries(queries, **asking))
     else:
-        text = sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
         output.write([opened.recommend(user, text=text, **asking)])
 
 
@@ -127,7 +128,8 @@ def explain(
     kgrec explain --item 412 --user u7 --format table
     kgrec explain --lists theirs.csv --format json
     """
-    opened, output = kgrec.Project(project), Output(format_, out, charts, chart_format)
+    opened = kgrec.Project(project)
+    output = _output(context, opened, "Explanations")
     if item and not lists:
         output.write([opened.explain(item, user, **_asking(context))])
     elif lists and not item:
@@ -159,5 +161,5 @@ def why_not(
     \b
     kgrec why-not --item 412 --user u7
     """
-    result = kgrec.Project(project).why_not(item, user, **_asking(context))
-    Output(format_, out, charts, chart_format).write([result])
+    opened = kgrec.Project(project)
+    _output(context, opened, "Why not?").write([opened.why_not(item, user, **_asking(context))])

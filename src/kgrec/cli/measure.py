@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import kgrec
-from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, Style, Tone, file_option
+from kgrec.cli import options
 from kgrec.errors import KgrecError
 from kgrec.templates.formats import csv_lines
 from kgrec.templates.plain import one_line
@@ -26,40 +26,28 @@ def evaluate(
             metavar="NAME", help="Repeat to compare. By default the one in use, and most-popular."
         ),
     ] = None,
-    lists: Annotated[
-        list[Path] | None, file_option("Another system's user_id, item_id and rank, to score.")
-    ] = None,
-    split: Annotated[
-        Literal["time", "latest", "random"] | None,
-        typer.Option(
-            help="The log's end (if dated, the default), each user's latest, or random rows."
-        ),
-    ] = None,
-    test_share: Annotated[float, typer.Option(metavar="SHARE", help="Of the log.")] = 0.2,
-    test: Annotated[
-        Path | None, file_option("Test on these interactions, and learn from the whole log.")
-    ] = None,
-    k: Annotated[
-        list[int] | None,
-        typer.Option("-k", help="The list length, 10 by default. Repeat for more."),
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the split, samples and bootstrap.")] = 0,
+    lists: options.OtherLists = None,
+    split: options.Split = None,
+    test_share: options.TestShare = 0.2,
+    test: options.Test = None,
+    k: options.Cutoffs = None,
+    seed: options.Seed = 0,
     save_split: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write train.csv and test.csv here.")
     ] = None,
     plot: Annotated[
-        Path | None, file_option("Save the first model's feature importance as PNG or SVG.")
+        Path | None, options.file_option("Save the first model's feature importance as PNG or SVG.")
     ] = None,
     explanations: Annotated[
         bool, typer.Option("--explanations", help="Measure the explanations in place of the lists.")
     ] = False,
-    style: Style = "default",
-    tone: Tone = "neutral",
+    style: options.Style = "default",
+    tone: options.Tone = "neutral",
     users: Annotated[
         int, typer.Option(metavar="N", help="With --explanations, how many users to sample.")
     ] = 50,
     format_: Annotated[_Format, typer.Option("--format")] = "table",
-    project: ProjectOption = DEFAULT_PROJECT,
+    project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """Measure lists on held-out rows of your own log, or their explanations.
 

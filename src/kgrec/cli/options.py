@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -88,3 +89,25 @@ Paths = Annotated[
     bool,
     typer.Option("--paths", help="Give paths from the history to each item. --charts draws them."),
 ]
+Text = Annotated[
+    str | None, typer.Option(help="Find items for this text. - reads it from standard input.")
+]
+OtherLists = Annotated[
+    list[Path] | None, file_option("Another system's user_id, item_id and rank, to score.")
+]
+Split = Annotated[
+    Literal["time", "latest", "random"] | None,
+    typer.Option(help="The log's end (if dated, the default), each user's latest, or random rows."),
+]
+TestShare = Annotated[float, typer.Option(metavar="SHARE", help="Of the log.")]
+Test = Annotated[
+    Path | None, file_option("Test on these interactions, and learn from the whole log.")
+]
+Cutoffs = Annotated[
+    list[int] | None, typer.Option("-k", help="The list length, 10 by default. Repeat for more.")
+]
+Seed = Annotated[int, typer.Option(min=0, help="For the split, samples and bootstrap.")]
+
+
+def read_text(text: str | None) -> str | None:
+    return sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -14,6 +14,7 @@ from kgrec.progress import SILENT, ProgressBars
 from kgrec.templates.chart_files import save_charts
 from kgrec.templates.formats import Format, formatted, header
 from kgrec.templates.plain import one_line
+from kgrec.templates.report import PAGE_END, Cover
 
 if TYPE_CHECKING:
     from kgrec.templates.results import Recommendations
@@ -25,6 +26,7 @@ class Output:
     file: Path | None = None
     charts: Path | None = None
     chart_format: Literal["png", "svg"] = "png"
+    cover: Callable[[], Cover] = lambda: Cover("Recommendations", ())
 
     def write(self, results: Iterable["Recommendations"], total: int = 1) -> None:
         # The first list may train or fail, and neither should happen amid the output.
@@ -32,11 +34,12 @@ class Output:
         first = next(remaining)
         notes: Counter[str] = Counter()
         chart_count = written = 0
+        is_page = self.format == "html"
         shows_bar = total > 1 and (self.file is not None or not sys.stdout.isatty())
         progress = ProgressBars() if shows_bar else SILENT
         try:
             with self._stream() as stream, progress.stage("Recommending", total) as advance:
-                stream.write(header(self.format))
+                stream.write(self.cover().page_start() if is_page else header(self.format))
                 for result in chain([first], remaining):
                     if self.charts:
                         chart_count += len(save_charts(result, self.charts, self.chart_format))
@@ -44,6 +47,7 @@ class Output:
                     notes.update(result.notes)
                     written += 1
                     advance(1)
+                stream.write(PAGE_END if is_page else "")
         except BrokenPipeError:
             raise
         except OSError as error:

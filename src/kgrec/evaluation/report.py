@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -11,6 +11,9 @@ from kgrec.evaluation.judge import Figures
 from kgrec.templates.phrases import counted
 from kgrec.templates.plain import one_line
 from kgrec.templates.table import text_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,22 +41,45 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"figures": self.rows(), "notes": list(self.notes)}
 
-    def save_importance_plot(self, path: str | Path) -> None:
-        """Of the first model, as PNG or SVG by the path's ending."""
+    def importance_chart(self) -> "Figure":
+        """Of the first model."""
         from kgrec.templates.importance import importance_figure
-        from kgrec.templates.pictures import save
 
         if not self.importance:
             raise KgrecError("Only a model has feature importance to plot. Name one with --model.")
-        save(importance_figure(*next(iter(self.importance.items()))), Path(path))
+        return importance_figure(*next(iter(self.importance.items())))
+
+    def save_importance_plot(self, path: str | Path) -> None:
+        """As PNG or SVG, by the path's ending."""
+        from kgrec.templates.pictures import save
+
+        save(self.importance_chart(), Path(path))
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Tested on {self.tested_on}: {self.test_rows:,} rows, after {self.train_rows:,} to "
+            "learn from."
+        )
+
+    def by_segment(self) -> dict[str, list[Figures]]:
+        segments = dict.fromkeys(each.segment for each in self.figures)
+        return {name: [each for each in self.figures if each.segment == name] for name in segments}
+
+    def html_section(self) -> str:
+        """Its part of a report."""
+        from kgrec.templates.html import render_html
+
+        return render_html("evaluation", "evaluation", self)
+
+    def _repr_html_(self) -> str:
+        from kgrec.templates.html import notebook_html
+
+        return notebook_html("evaluation", "evaluation", self)
 
     def __repr__(self) -> str:
-        lines = [
-            f"Tested on {self.tested_on}: {self.test_rows:,} rows, after {self.train_rows:,} to "
-            "learn from. In brackets are 95% bootstrap intervals."
-        ]
-        for segment in dict.fromkeys(each.segment for each in self.figures):
-            figures = [each for each in self.figures if each.segment == segment]
+        lines = [f"{self.summary} In brackets are 95% bootstrap intervals."]
+        for segment, figures in self.by_segment().items():
             rows = [
                 [
                     metric,

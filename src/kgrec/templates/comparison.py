@@ -1,16 +1,18 @@
 """Several items on one radar chart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
+from kgrec.errors import KgrecError
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import percent
 from kgrec.templates.pictures import FAINT
 from kgrec.templates.plain import one_line, shorten
 from kgrec.templates.radar import wish_line
+from kgrec.templates.results import ItemChoice, RankedItem, Recommendations
 from kgrec.templates.sheet import BOTTOM, UNKNOWN_MARKER, Sheet, fitted, is_crowded
 from kgrec.templates.spokes import angles, point, radius
 
@@ -21,7 +23,7 @@ _STYLES = (
     ("#0072B2", "o"), ("#E69F00", "s"), ("#009E73", "^"),
     ("#CC79A7", "D"), ("#D55E00", "v"), ("#56B4E9", "P"),
 )  # fmt: skip
-MOST_COMPARED = len(_STYLES)
+_COMPARED = 3
 _TERMS_EACH = 3
 _TITLE = "How they compare"
 _ROW = 0.12
@@ -38,6 +40,29 @@ class Profile:
     summary: str
     values: Mapping[Spoke, float | None]
     """From 0 to 1. None, or no entry, is unknown."""
+
+
+def chosen(
+    result: Recommendations, items: ItemChoice | Iterable[ItemChoice] | None
+) -> dict[str, Explanation]:
+    """By the name that each has in the chart's key."""
+    if items is None:
+        items = result.items[:_COMPARED]
+    elif isinstance(items, str) or not isinstance(items, Iterable):
+        items = [items]
+    listed = {item.item_id: item for item in reversed(result.items)}
+    explanations: dict[str, Explanation] = {}
+    for choice in items:
+        item = choice if isinstance(choice, RankedItem) else listed.get(str(choice).strip())
+        if item is None:
+            raise KgrecError(f"Item {choice!r} isn't on this list. Compare ids that are.")
+        if item.explanation is None:
+            raise KgrecError("Charts are drawn from explanations. Ask with explain=True.")
+        name = f"{item.rank or '-'}. {shorten(item.title, 36)} (item {item.item_id})"
+        explanations[name] = item.explanation
+    if len(explanations) > len(_STYLES):
+        raise KgrecError(f"One chart compares up to {len(_STYLES)} items. Choose fewer.")
+    return explanations
 
 
 def match_profile(name: str, explanation: Explanation) -> Profile:

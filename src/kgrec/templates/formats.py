@@ -28,8 +28,6 @@ _FORMULA = re.compile(r"(?:^|(?<=;))(?=\s*(?:=|[-+@](?![\w .-]*$)))")
 
 
 def header(format_: Format) -> str:
-    if format_ == "html":
-        return '<!doctype html>\n<meta charset="utf-8">\n<title>Recommendations</title>\n'
     return csv_lines([_CSV_COLUMNS]) if format_ == "csv" else ""
 
 
@@ -39,7 +37,7 @@ def formatted(result: "Recommendations", format_: Format) -> str:
     if format_ == "html":
         from kgrec.templates.html import render_html
 
-        return render_html("section", result) + "\n"
+        return render_html("report", "section", result)
     if format_ == "csv":
         return _as_csv(result)
     return as_text(result, with_tables=format_ == "table") + "\n\n"

@@ -28,7 +28,8 @@ class Chart(Figure):
     """A figure that pyplot doesn't hold, so it is freed like any other object."""
 
     def __init__(self, size: tuple[float, float], layout: Literal["constrained", "none"] = "none"):
-        super().__init__(size, dpi=DPI, facecolor="white", layout=layout)
+        super().__init__(size, dpi=DPI, facecolor="white")
+        self.set_layout_engine(layout)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, bytes]:
         """A notebook shows a plain figure only once pyplot has been used."""

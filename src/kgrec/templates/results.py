@@ -7,22 +7,21 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from kgrec.errors import KgrecError
 from kgrec.explain.explanation import Explanation
 from kgrec.templates.phrases import path_sentence
-from kgrec.templates.plain import one_line, shorten
+from kgrec.templates.plain import one_line
 from kgrec.templates.records import Record, attribute_record, evidence, path_record
 from kgrec.templates.table import HEADINGS, match_rows, score_sum, text_table
 from kgrec.templates.text import worded
 from kgrec.templates.tone import Tone, built_in_tone
 
 if TYPE_CHECKING:
+    import polars as pl
     from matplotlib.figure import Figure
 
     from kgrec.templates.pictures import PictureFormat
 
 _MODEL_LABEL = "[Model-written, in whole or in part.]"
-_COMPARED = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,7 +34,6 @@ class ShownExplanation(Explanation):
     """On its list, from 0. It decides between a tone's wordings."""
     rewrites: tuple[str | None, ...] = ()
     """A language model's text for each reason and the summary. None where it was discarded."""
-    html_macro: ClassVar[str] = "explanation"
 
     @cached_property
     def _texts(self) -> tuple[str, ...]:
@@ -101,6 +99,12 @@ class ShownExplanation(Explanation):
 
         return path_figure(self, self.title)
 
+    def to_frame(self, table: str = "attributes") -> "pl.DataFrame":
+        """Its `attributes`, `drivers` or `reasons`."""
+        from kgrec.templates.frames import explanation_frame
+
+        return explanation_frame(self, table)
+
     def to_dict(self) -> Record:
         paths = (
             {"paths": [path_record(path, self.voice) for path in self.paths]} if self.paths else {}
@@ -125,7 +129,7 @@ class ShownExplanation(Explanation):
         return one_line(self.text)
 
     def _repr_html_(self) -> str:
-        return _html(self.html_macro, self)
+        return _html("explanation", self)
 
 
 @dataclass(frozen=True)
@@ -161,7 +165,6 @@ class Recommendations:
     user_id: str | None
     items: tuple[RankedItem, ...]
     notes: tuple[str, ...] = ()
-    html_macro: ClassVar[str] = "recommendations"
     asker: ClassVar[str] = "user"
 
     def __post_init__(self) -> None:
@@ -185,33 +188,16 @@ class Recommendations:
 
     def compare(self, items: "ItemChoice | Iterable[ItemChoice] | None" = None) -> "Figure":
         """One radar chart of some of its items, or of their ids. By default, the first three."""
-        from kgrec.templates.comparison import comparison_figure, match_profile
+        from kgrec.templates.comparison import chosen, comparison_figure, match_profile
 
-        profiles = [match_profile(*each) for each in self._compared(items).items()]
+        profiles = [match_profile(*each) for each in chosen(self, items).items()]
         return comparison_figure(profiles, "Match with each preference")
 
-    def _compared(
-        self, items: "ItemChoice | Iterable[ItemChoice] | None"
-    ) -> dict[str, ShownExplanation]:
-        """By the name that each has in the chart's key."""
-        from kgrec.templates.comparison import MOST_COMPARED
+    def to_frame(self, table: str = "items") -> "pl.DataFrame":
+        """A row for each item, or for each of their `attributes`, `drivers` or `reasons`."""
+        from kgrec.templates.frames import to_frame
 
-        if items is None:
-            items = self.items[:_COMPARED]
-        elif isinstance(items, str) or not isinstance(items, Iterable):
-            items = [items]
-        listed, compared = {item.item_id: item for item in reversed(self.items)}, {}
-        for choice in items:
-            item = choice if isinstance(choice, RankedItem) else listed.get(str(choice).strip())
-            if item is None:
-                raise KgrecError(f"Item {choice!r} isn't on this list. Compare ids that are.")
-            if item.explanation is None:
-                raise KgrecError("Charts are drawn from explanations. Ask with explain=True.")
-            name = f"{item.rank or '-'}. {shorten(item.title, 36)} (item {item.item_id})"
-            compared[name] = item.explanation
-        if len(compared) > MOST_COMPARED:
-            raise KgrecError(f"One chart compares up to {MOST_COMPARED} items. Choose fewer.")
-        return compared
+        return to_frame(self, table)
 
     def to_dict(self) -> Record:
         items = [item.to_dict() for item in self.items]
@@ -232,10 +218,10 @@ class Recommendations:
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        return _html(self.html_macro, self)
+        return _html("recommendations", self)
 
 
 def _html(macro: str, result: Any) -> str:
-    from kgrec.templates.html import render_html
+    from kgrec.templates.html import notebook_html
 
-    return render_html(macro, result)
+    return notebook_html("results", macro, result)

@@ -38,7 +38,6 @@ class TextExplanation(ShownExplanation):
     query: str = ""
     confidence: float = 1.0
     """Relative to the first on the list, which has 1."""
-    html_macro: ClassVar[str] = "text_explanation"
 
     def _reason(self, kind: type[_Reason]) -> _Reason:
         return next(reason for reason in self.reasons if isinstance(reason, kind))
@@ -109,7 +108,6 @@ class TextRecommendations(Recommendations):
     """The title and the body, as the highlights count their characters."""
     topics: tuple[Topic, ...] = ()
     """Those related to the text, among all the items that could be listed."""
-    html_macro: ClassVar[str] = "text_recommendations"
     asker: ClassVar[str] = "text"
 
     @property
@@ -121,11 +119,11 @@ class TextRecommendations(Recommendations):
 
     def compare(self, items: ItemChoice | Iterable[ItemChoice] | None = None) -> "Figure":
         """By the wishes, or where there are none, by the terms of the text."""
-        from kgrec.templates.comparison import comparison_figure, term_profiles
+        from kgrec.templates.comparison import chosen, comparison_figure, term_profiles
 
         if any(item.explanation and item.explanation.attributes for item in self):
             return super().compare(items)
-        profiles = term_profiles(cast("dict[str, TextExplanation]", self._compared(items)))
+        profiles = term_profiles(cast("dict[str, TextExplanation]", chosen(self, items)))
         return comparison_figure(profiles, "What each term adds to a score, as a share of the most")
 
     def to_dict(self) -> Record:
