@@ -53,7 +53,8 @@ def with_one_id_per_user(
     for kind in (kind for kind in _WITH_USERS if kind in tables):
         # Reviews are read with the log's settings, and only people's own tables may say "id".
         is_log = kind in ("interactions", "reviews")
-        section, names = ("interactions", USER_NAMES) if is_log else (kind, (*USER_NAMES, "id"))
+        section: Section = "interactions" if is_log else kind
+        names = USER_NAMES if is_log else (*USER_NAMES, "id")
         if name := Reading(reading.edits).find(tables[kind], section, "user", names):
             columns[kind] = tables[kind].cells[name]
     result = dict(tables)
