@@ -138,7 +138,6 @@ def test_a_profile_has_stored_wishes_and_the_newest_items(build):
     ("query", "remedy"),
     [
         ("model=wrmf", "kgrec train --model wrmf"),
-        ("match=triple", "kgrec recommend --match triple"),
         ("style=user-based", "kgrec serve"),
         ("explainer=eper", "eper"),
         ("text=hybrid", None),
@@ -151,6 +150,13 @@ def test_a_request_trains_and_writes_nothing(own_market, query, remedy):
     assert (remedy or "--documents") in answer.json()["error"]
     assert "user-based" not in client.get("/catalogue").json()["styles"]
     assert files_under(own_market.path) == before
+
+
+def test_wishes_on_text_need_no_stored_word_vectors(own_market):
+    before, fields = files_under(own_market.path), {"wish": "title=golf estate", "match": "triple"}
+    answer = client_for(own_market).get("/recommend", params=fields).json()
+    assert files_under(own_market.path) == before
+    assert answer == own_market.recommend(**fields).to_dict()
 
 
 def test_markup_stays_text(build):

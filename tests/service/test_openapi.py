@@ -35,7 +35,7 @@ def known_values(project):
         "require": st.lists(WISHES, max_size=1),
         "text": st.text().map("coral comet {}".format) if described["text_queries"] else st.none(),
         **{name: st.sampled_from(described[f"{name}s"] or [None]) for name in ("tone", "style")},
-        **{name: st.none() for name in ("model", "match", "explainer")},
+        **{name: st.none() for name in ("model", "explainer")},
     }
 
 

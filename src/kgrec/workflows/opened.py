@@ -45,12 +45,12 @@ class OpenedProject:
 
     def version(self) -> object:
         """A value that changes whenever the folder's snapshot, settings or models do."""
-        return self._version("models", "texts", "cache")
+        return self._version("models", "texts")
 
     def pinned(self) -> Self:
-        """The project as it is now. Later updates don't reach it, and its questions train nothing.
+        """The project as it is now. Later updates don't reach it, and it trains no model.
 
-        A question that needs something not yet learnt is refused, with the command that learns it.
+        A question that needs one is refused, with the command that trains it. Nothing is written.
         """
         pinned = type(self)(self.path.resolve(), progress=False)
         pinned._load(pinned._version(), StoredArtefacts)

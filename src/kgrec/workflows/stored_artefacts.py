@@ -1,18 +1,19 @@
-"""Artefacts for a reader that must never train or write, such as the service."""
+"""Artefacts for a reader that must never train a model or write to the project."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from kgrec.errors import KgrecError
+from kgrec.match.triple_similarity import WordVectors
+from kgrec.match.word_vectors import load_trained, train_vectors
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.scorer import Scorer
 from kgrec.workflows.artefacts import Artefacts
 
-_REMEDIES = {
-    "cache": "Matching by triples needs word vectors for today's catalogue. Run `kgrec recommend "
-    "--match triple` once, or name a file of vectors under [match] in kgrec.toml.",
-    "texts": "The documents have no index yet. Run `kgrec recommend --text` once, with any text.",
-}
+
+class _NotStoredError(KgrecError): ...
 
 
 def lacks_rating_factors(artefacts: Artefacts) -> bool:
@@ -37,7 +38,23 @@ class StoredArtefacts(Artefacts):
             )
         return super().rating_factors()
 
+    def word_vectors(self) -> WordVectors:
+        return self._word_vectors
+
+    @cached_property
+    def _word_vectors(self) -> WordVectors:
+        """Each update outdates the stored ones, so they are learnt again, outside the project."""
+        try:
+            return super().word_vectors()
+        except _NotStoredError:
+            with TemporaryDirectory() as folder:
+                train_vectors(self.snapshot.catalogue, Path(folder))
+                return load_trained(Path(folder))
+
     def _made(self, entry: Path, make: Callable[[Path], None]) -> Path:
         if not entry.exists():
-            raise KgrecError(_REMEDIES.get(entry.parent.name, "Run `kgrec train` first."))
+            raise _NotStoredError(
+                f"The project lacks {entry.parent.name}/{entry.name}. Start `kgrec serve` again, "
+                "which makes it."
+            )
         return entry
