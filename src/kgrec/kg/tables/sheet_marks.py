@@ -15,11 +15,11 @@ NOT_CALCULATED = "#UNCALCULATED!"
 """For a formula that a program wrote, and no spreadsheet has worked out."""
 
 _PLACE = rb"([A-Za-z]{1,9})(\d{1,12})"
-_MERGED = re.compile(rb"""mergeCell\s[^<>]*?\bref=["']%b:%b""" % (_PLACE, _PLACE))
+_MERGED = re.compile(rb"""mergeCell\s[^<>]{0,200}?\bref=["']%b:%b""" % (_PLACE, _PLACE))
 _REFERENCE = re.compile(rb"""\br=["']""" + _PLACE)
 _ERROR = re.compile(rb"""t=["']e["']""")
 _FORMULA = rb"<(?:\w+:)?f\b[^<>]*(?:/>|>[^<]*</(?:\w+:)?f>)"
-_RESULT = re.compile(rb"[^<>]*>\s*(?:%b)?\s*<(?:\w+:)?v>([^<]*)" % _FORMULA)
+_RESULT = re.compile(rb"[^<>]{0,200}>\s*(?:%b)?\s*<(?:\w+:)?v>([^<]*)" % _FORMULA)
 _NO_RESULT = re.compile(rb"f>(?:<v ?/>|<v></v>)?</c>")
 _ODS_ROWS_SPANNED = re.compile(rb"""rows-spanned=["'](\d{1,12})""")
 _ODS_ERROR = re.compile(rb"""value-type=["']error""")
