@@ -47,7 +47,9 @@ def train(
 @app.command()
 def evaluate(
     out: Annotated[Path | None, file_option("Write each test row's two texts here as CSV.")] = None,
-    format_: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    format_: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="How to print it.")
+    ] = "table",
     device: _Device = "auto",
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:

@@ -8,7 +8,7 @@ import typer
 import kgrec
 from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption
 
-_Format = Annotated[Literal["text", "json"], typer.Option("--format")]
+_Format = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")]
 
 
 def prove(

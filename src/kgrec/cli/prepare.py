@@ -65,7 +65,7 @@ def build_kg(
     """Build the knowledge graph from tables or RDF.
 
     It works out what each column means, prints that, and writes it to kgrec.toml for you to
-    correct. Given no data, it builds again from the files that kgrec.toml names.
+    correct. Given no data, it builds again from the project's own, with your edits.
     """
     report = kgrec.Project(project).build_kg(
         items=items,

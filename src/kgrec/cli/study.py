@@ -18,7 +18,9 @@ def analyse(
     scale: Annotated[
         int, typer.Option(metavar="POINTS", help="Styles were rated from 1 to this.")
     ] = 5,
-    format_: Annotated[Literal["table", "json", "csv"], typer.Option("--format")] = "table",
+    format_: Annotated[
+        Literal["table", "json", "csv"], typer.Option("--format", help="How to print it.")
+    ] = "table",
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:
     """Analyse a study of explanation styles or tones.

@@ -22,20 +22,29 @@ class Asking(TypedDict, total=False):
     require: Expressions
     """Hard limits, written like wishes."""
     liked: Id | Iterable[Id]
+    """Items that the person liked, beside any stored history."""
     n: int
     """The length of the list, 10 by default."""
     candidates: "TableSource | Iterable[Id] | None"
+    """Rank only these ids, or those in a table's item_id column."""
     match: MatchMode
+    """`ontology`, the default, or `triple` for the similarity of triples."""
     model: str | None
+    """In place of the one last trained."""
     explain: bool
+    """False gives just the list."""
     explainer: str
     """`template`, or `eper` for a sentence generated from reviews."""
     style: str
+    """How the reasons are chosen, such as `item-based` or `popularity`."""
     tone: str
+    """How they are worded, such as `formal` or `simple`."""
     rewrite: Rewriter | None
     """A language model, as a function from a neutral text and the tone's name to a text."""
     counterfactuals: bool
+    """Find a small change that would drop each item."""
     paths: bool
+    """Give paths from the history to each item."""
 
 
 def given_tables(**tables: "TableSource | None") -> dict[str, TableSource]:

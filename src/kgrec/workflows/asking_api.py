@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class AskingApi(OpenedProject):
     @property
     def users(self) -> list[str]:
+        """The ids of everyone in the log, the wishes or the users table."""
         return list(self._open()[0].snapshot.users)
 
     def recommend(
