@@ -1,8 +1,10 @@
 """The project that a worker serves: asked on one thread, and replaced in the background."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Thread
@@ -67,8 +69,8 @@ class LiveProject:
             is_fault = not isinstance(error, KgrecError | OSError)
             log.warning("Still serving the project as it was. %s", error, exc_info=is_fault)
             return
-        # Engines hold cycles, so the old one is collected, after any question that is using it.
-        self._asking.submit(gc.collect).result()
+        # On that thread, so that it follows any question that is using the old one.
+        self._asking.submit(free_memory).result()
         self.is_up_to_date = True
         log.info("Now serving the project's new state.")
 
@@ -84,6 +86,13 @@ class LiveProject:
     def stop_watching(self) -> None:
         self._stopping.set()
         self._watcher.join()
+
+
+def free_memory() -> None:
+    """Engines hold cycles, and glibc keeps what is freed unless it is asked to give it back."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _warmed(project: Project) -> Project:

@@ -9,6 +9,7 @@ import socket
 import sys
 import time
 from contextlib import nullcontext
+from importlib import import_module
 from threading import Thread
 
 import uvicorn
@@ -18,7 +19,7 @@ from kgrec.errors import KgrecError
 from kgrec.project import Project
 from kgrec.recsys.runtime import default_threads
 from kgrec.service.app import create_app
-from kgrec.service.live import log
+from kgrec.service.live import free_memory, log
 from kgrec.service.settings import Settings
 from kgrec.service.traffic import AccessLog, Rebalancing, queue_board
 
@@ -41,6 +42,7 @@ def run(settings: Settings, workers: int | None = None) -> None:
     # A mistake in the project or the study is reported here once, and not by each worker.
     create_app(project, settings.study)
     del project
+    free_memory()
     workers = workers or min(default_threads(), _MOST_DEFAULT_WORKERS)
     if workers > 1:
         os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
@@ -80,7 +82,8 @@ def worker_app() -> FastAPI:
     # A first question imports the libraries. Frozen, they are left out of garbage collections,
     # each of which would hold up requests for over 100 ms. Snapshots must stay collectable.
     project.pinned().warm()
-    gc.collect()
+    import_module("gensim.models")  # or else the first update would, under load
+    free_memory()
     gc.freeze()
     app = create_app(project, settings.study, token=settings.token, hosts=settings.hosts())
     if settings.access_log:
