@@ -13,8 +13,10 @@ class Reading(BaseModel):
     required: bool
     attribute: str | None = None
     text: str | None = None
-    problem: str | None = Field(None, description="Why it can't be read.")
-    replaced: bool = Field(False, description="Whether the question overrides this stored wish.")
+    problem: str | None = Field(default=None, description="Why it can't be read.")
+    replaced: bool = Field(
+        default=False, description="Whether the question overrides this stored wish."
+    )
 
 
 class Readings(BaseModel):

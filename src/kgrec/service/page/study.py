@@ -46,7 +46,7 @@ class Study:
 
     def progress(self, key: str) -> Progress | None:
         participant = self._logbook.find(_id_of(key))
-        return participant and self._progress(participant)
+        return self._progress(participant) if participant else None
 
     def enrol(self, key: str, materials: list[Trial]) -> Progress:
         """A key that is enrolled already keeps its place."""

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgrec.service.live import LiveProject
@@ -38,10 +37,6 @@ class Introduction(BaseModel):
 
 
 def add_study(router: APIRouter, live: LiveProject, study: Study) -> None:
-    @router.get("/study", include_in_schema=False)
-    async def page() -> RedirectResponse:
-        return RedirectResponse(".")
-
     @router.get("/study/plan", operation_id="study_plan")
     async def plan() -> Introduction:
         """What to tell participants before they start."""

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { button, el } from "./dom.js";
-import { upperFirst } from "./format.js";
+import { shortLabel } from "./format.js";
 import { readState, update } from "./state.js";
 
 /** Titles and facts by item id. An id that the catalogue lacks has no entry. */
@@ -30,13 +30,14 @@ const without = (name, value) => () =>
 /** A question can replace a stored wish, but not drop one. So these have no cross. */
 function storedChip({ expression, text, required, replaced }) {
   const tag = replaced ? "Replaced" : required ? "Saved must-have" : "Saved";
-  return el("li.chip.saved", {}, el("small", {}, tag), el(replaced ? "s" : "span", {}, upperFirst(text ?? expression)));
+  const title = required ? "It always holds." : "A wish on the same attribute replaces it.";
+  return el("li.chip.saved", { title }, el("small", {}, tag), el(replaced ? "s" : "span", {}, shortLabel(text ?? expression)));
 }
 
-export function askedChips({ asked, stored, liked, style }) {
+export function askedChips({ asked = [], stored = [], liked = [], style }) {
   return [
     asked.map(({ expression, text, required, problem }) =>
-      chip(problem ? "Not understood" : required ? "Must have" : "Wish", problem ? expression : upperFirst(text),
+      chip(problem ? "Not understood" : required ? "Must have" : "Wish", problem ? expression : shortLabel(text),
         without(required ? "require" : "wish", expression))),
     liked.map(({ id, title }) => chip("Liked", title, without("liked", id))),
     style && chip("Style", style, () => update({ style: null })),

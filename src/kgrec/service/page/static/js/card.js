@@ -8,7 +8,6 @@ import { isDownside, reasonList } from "./reasons.js";
 import { update } from "./state.js";
 
 const MOST_FACTS = 5;
-const MOST_UPSIDES = 2;
 
 function gauge(share, heading, lines) {
   const ring = { cx: 22, cy: 22, r: 19, pathLength: 1, transform: "rotate(-90 22 22)" };
@@ -29,6 +28,7 @@ export function card({ item_id: id, title, rank, explanation }, facts, isForText
   const price = facts.find((fact) => fact.is_money);
   const others = facts.filter((fact) => fact !== price && !fact.in_title);
   const upsides = explanation.reasons.filter((reason) => !isDownside(reason));
+  const downsides = explanation.reasons.filter(isDownside);
   const action = (classes, label, onclick) =>
     button(classes, label, onclick, { "aria-label": `${label} ${title}`, "data-key": `${label} ${id}` });
   return el("li.card.panel", {},
@@ -37,7 +37,7 @@ export function card({ item_id: id, title, rank, explanation }, facts, isForText
         price && el("p", {}, el("span.price", {}, price.text), price.name !== "price" && el("span.hint", {}, ` ${price.label}`))),
       fit(explanation)),
     factList(others.slice(0, MOST_FACTS)),
-    reasonList([...upsides.slice(0, MOST_UPSIDES), ...explanation.reasons.filter(isDownside)]),
+    reasonList([...upsides.slice(0, downsides.length ? 2 : 3), ...downsides]),
     el("footer", {},
       action(".button.soft", "Why this?", () => update({ item: id })),
       !isForText && action(".button.quiet", "I like this", () => like(id))));

@@ -19,7 +19,7 @@ function numberEditor({ name, label, unit, min, max }, changed) {
     prefix: name + operator,
     words: unit ? `${words} (${unit})` : words,
     field: el("input.field", {
-      type: "number", step: "any", placeholder: end, onchange: changed,
+      type: "number", step: "any", placeholder: String(end ?? ""), onchange: changed,
       "aria-label": `${upperFirst(label)}: ${words.toLowerCase()}${unit ? ` (${unit})` : ""}`,
     }),
   }));

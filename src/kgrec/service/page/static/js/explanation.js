@@ -38,8 +38,8 @@ function show({ item, facts, question, query }) {
       hasMatch && section("How it matches", radar(explanation.attributes)),
       query && textSections(explanation, query),
       hasMatch && section("Point by point", matchTable(explanation, facts)),
-      driverSection(explanation, item.score),
-      proofSection(explanation)),
+      driverSection(explanation, item.score)),
+    proofSection(explanation),
     !query && extras(question, item),
   ]);
   byId("wording").hidden = Boolean(query);
@@ -48,7 +48,7 @@ function show({ item, facts, question, query }) {
 function present(title, place, facts, content) {
   byId("explanation-title").textContent = title;
   byId("explanation-place").textContent = place;
-  fill(byId("explanation-facts"), factList(facts));
+  fill(byId("explanation-facts"), factList(facts.filter((fact) => !fact.in_title)));
   fill(body, content, byId("close"));
   body.ariaBusy = "false";
 }

@@ -29,7 +29,7 @@ function headingOf({ text, user, wish, require, liked }) {
 function emptyState({ text }) {
   const [title, advice] = text === ""
     ? ["Paste a text to begin", "You will see what suits it, and which of its words count."]
-    : ["Nothing to recommend", text ? "Try another text, or remove a must-have." : "Try removing a must-have."];
+    : ["Nothing to recommend", "The notes above say why."];
   return el("div.panel.empty", {}, el("h2", {}, title), el("p.lead", {}, advice));
 }
 

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { button, byId, el, fill, onSubmit } from "./dom.js";
 import { upperFirst } from "./format.js";
 import { showList } from "./list.js";
-import { personPanel } from "./person.js";
+import { likedSearch, userPicker } from "./person.js";
 import { findItems, searchBox } from "./search.js";
 import { PAGE_SIZE, onState, question, readState, update } from "./state.js";
 import { wishPanel } from "./wishes.js";
@@ -32,14 +32,15 @@ function textMode({ text_queries: isOffered }) {
     byId("for-person").ariaPressed = String(!isText);
     byId("for-text").ariaPressed = String(isText);
     byId("text-form").hidden = !isText;
-    for (const id of ["person", "tone-field", "why-not"]) byId(id).hidden = isText;
+    for (const id of ["person", "liked", "tone-field", "why-not"]) byId(id).hidden = isText;
   });
 }
 
 function start(catalogue) {
   // With documents and no users, a text is the likeliest question.
   if (catalogue.text_queries && !catalogue.counts.users && !location.href.includes("#")) history.replaceState(null, "", "#text=");
-  fill(byId("person"), personPanel(catalogue));
+  fill(byId("person"), catalogue.counts.users > 0 && userPicker());
+  fill(byId("liked"), likedSearch());
   fill(byId("wishes"), wishPanel(catalogue));
   fill(byId("why-not"), searchBox({
     label: `Why not another ${catalogue.noun}?`, placeholder: "Search by name or id",

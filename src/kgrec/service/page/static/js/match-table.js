@@ -24,11 +24,11 @@ function valueOf({ name, value, unit }, facts) {
 export function matchTable({ attributes, match }, facts) {
   const row = (attribute) => el("tr", {},
     el("th", { scope: "row" }, upperFirst(attribute.name), el("small", {}, sourceOf(attribute))),
-    el("td", {}, attribute.source === "inferred" && "usually ", attribute.wanted),
+    el("td", {}, attribute.wanted),
     el("td", {}, valueOf(attribute, facts)),
     el("td", {}, el(`span.badge.${attribute.status}`, {},
       el("span", { "aria-hidden": "true" }, `${STATUS_SIGNS[attribute.status]} `),
-      attribute.status, attribute.match !== null && ` ${percent(attribute.match)}`)));
+      attribute.status), attribute.match !== null && el("span.share", {}, percent(attribute.match))));
   return el("table", {},
     el("thead", {}, el("tr", {}, ["Attribute", "For you", "This one", "Match"].map((name) => el("th", { scope: "col" }, name)))),
     el("tbody", {}, attributes.map(row)),

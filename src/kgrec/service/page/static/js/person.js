@@ -7,8 +7,8 @@ import { onState, readState, update } from "./state.js";
 
 export const like = (id) => update({ liked: [...readState().liked, id], n: null });
 
-export const likedSearch = (label) =>
-  searchBox({ label, placeholder: "Search by name or id", find: findItems, choose: ({ id }) => like(id) });
+export const likedSearch = () =>
+  searchBox({ label: "Something you like", placeholder: "Search by name or id", find: findItems, choose: ({ id }) => like(id) });
 
 function recentHistory({ history }) {
   if (!history.length) return el("p.hint", {}, "No history yet.");
@@ -17,7 +17,7 @@ function recentHistory({ history }) {
       el("li", {}, title, rating != null && el("span.hint", {}, ` · rated ${rating}`)))));
 }
 
-function userPicker() {
+export function userPicker() {
   const box = searchBox({
     label: "User", placeholder: "Search, or stay a guest", find: findUsers,
     choose: ({ id }) => update({ user: id, liked: [], n: null }),
@@ -34,8 +34,5 @@ function userPicker() {
     // The list's own request reports an unknown user.
     newest((signal) => user && get("user", { user }, signal), (found) => fill(history, found && recentHistory(found)), () => {});
   });
-  return [box, current, history];
+  return el("div.stack.tight", {}, box, current, history);
 }
-
-export const personPanel = (catalogue) =>
-  el("div.stack", {}, catalogue.counts.users > 0 && userPicker(), likedSearch("Something you like"));

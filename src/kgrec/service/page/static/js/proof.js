@@ -20,5 +20,5 @@ function proof(evidence) {
 
 export function proofSection({ reasons }) {
   const proved = reasons.filter((reason) => reason.kind === "rule" && reason.evidence.length);
-  return proved.length > 0 && section("Proof", proved.map((reason) => proof(reason.evidence)));
+  return proved.length > 0 && section("Proof", el("div.columns", {}, proved.map((reason) => proof(reason.evidence))));
 }

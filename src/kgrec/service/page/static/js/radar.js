@@ -3,7 +3,9 @@
 import { el, svg } from "./dom.js";
 import { STATUS_SIGNS, percent, upperFirst } from "./format.js";
 
-const RADIUS = 88;
+const RADIUS = 86;
+const HALF_WIDTH = 188;
+const LETTER_WIDTH = 7;
 // A match of 0 sits on an inner ring, so that several misses don't pile up on one point.
 const HOLE = 0.14;
 
@@ -11,7 +13,7 @@ const radiusOf = (match) => RADIUS * (HOLE + (1 - HOLE) * (match ?? 0));
 
 function label({ name, status, match }, [x, y], isCrowded) {
   const anchor = Math.abs(x) < 1 ? "middle" : x > 0 ? "start" : "end";
-  const longest = anchor === "middle" && !isCrowded ? 24 : Math.floor((180 - Math.abs(x)) / 7);
+  const longest = anchor === "middle" && !isCrowded ? 24 : Math.floor((HALF_WIDTH - Math.abs(x)) / LETTER_WIDTH);
   const text = upperFirst(name.length > longest ? `${name.slice(0, longest - 1)}…` : name);
   const top = y + (y / RADIUS) * (anchor === "middle" && isCrowded ? 20 : 10) - 2;
   return svg("text", { x, y: top, "text-anchor": anchor }, text,
@@ -26,7 +28,7 @@ export function radar(attributes) {
   const spoke = (place, end, classes) => svg("polyline", { class: classes, points: [at(place, radiusOf(0)), end].join(" ") });
   const said = attributes.map(({ name, match }) => `${name} ${percent(match)}`).join(", ");
   return el("figure.radar", {},
-    svg("svg", { viewBox: "-180 -138 360 276", role: "img", "aria-label": `Radar chart of the match: ${said}` },
+    svg("svg", { viewBox: `${-HALF_WIDTH} -138 ${2 * HALF_WIDTH} 276`, role: "img", "aria-label": `Radar chart of the match: ${said}` },
       [0, 0.25, 0.5, 0.75, 1].map((level) => svg("circle", { r: radiusOf(level), class: level < 1 ? "grid" : "grid rim" })),
       points.map((_, place) => spoke(place, at(place, RADIUS), "grid")),
       count > 2 ? svg("polygon", { class: "area", points: points.join(" ") }) : points.map((end, place) => spoke(place, end, "area")),

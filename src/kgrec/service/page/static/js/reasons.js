@@ -5,7 +5,8 @@ import { el } from "./dom.js";
 const FOR = new Set(["wish", "rule", "taste", "history", "peers", "popularity"]);
 const AGAINST = new Set(["trade-off", "drawback", "unavailable"]);
 
-export const isDownside = (reason) => AGAINST.has(reason.kind);
+export const isDownside = ({ kind, evidence }) =>
+  AGAINST.has(kind) || (kind === "driver" && evidence[0].contribution < 0);
 
 export function reasonList(reasons) {
   return el("ul.reasons", {}, reasons.map((reason) => {

@@ -15,7 +15,7 @@ function questionField({ name, prompt, options, optional }) {
   }
   return el("fieldset.question", {}, el("legend.label", {}, upperFirst(prompt)),
     el("div.scale", {}, options.map(({ value, label }) =>
-      el("label", {}, el("input", { type: "radio", name, value, required: !optional }), label))));
+      el("label", {}, el("input", { type: "radio", name, value, required: !optional }), el("span", {}, label)))));
 }
 
 function subject({ title, facts, texts }) {
@@ -26,7 +26,10 @@ function subject({ title, facts, texts }) {
 
 export const screenBody = (screen, form) => el("div.screen.stack.loose", {}, subject(screen), form);
 
-export const questionFields = (screen) => screen.questions.map(questionField);
+export const questionFields = ({ questions }) => [
+  questions.map(questionField),
+  questions.some((question) => question.optional) && el("p", {}, el("button.link", { type: "reset" }, "Clear these answers")),
+];
 
 export function answersIn(form) {
   return Object.fromEntries([...new FormData(form)].filter(([, value]) => value).map(([name, value]) => [name, Number(value)]));

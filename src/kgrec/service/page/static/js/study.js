@@ -10,12 +10,13 @@ import { wishPanel } from "./wishes.js";
 
 const KEY = "kgrec-participant";
 
-/** Made here, and kept before it is sent, so that a repeated request enrols nobody twice. */
-function participantKey() {
+// Made here, and kept before it is sent, so that a repeated request enrols nobody twice.
+const key = localStorage.getItem(KEY) ?? newKey();
+localStorage.setItem(KEY, key);
+
+function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const key = localStorage.getItem(KEY) ?? [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  localStorage.setItem(KEY, key);
-  return key;
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 function present(title, lead, content) {
@@ -43,7 +44,7 @@ function showProgress({ done, total, screen }) {
   history.replaceState(null, "", location.pathname);
   fill(byId("progress"), [`${done} of ${total} done`, el("progress", { value: done, max: total, "aria-label": "Progress" })]);
   if (screen) {
-    const send = (form) => post("study/answers", { key: participantKey(), screen: done, answers: answersIn(form) });
+    const send = (form) => post("study/answers", { key, screen: done, answers: answersIn(form) });
     return present(screen.heading, screen.lead, screenBody(screen, sendingForm(questionFields(screen), "Save and continue", send)));
   }
   present("Thank you", "That was the last question. All your answers are saved.",
@@ -55,27 +56,29 @@ function showProgress({ done, total, screen }) {
 
 async function showStart() {
   const [catalogue, { advice }] = await Promise.all([get("catalogue"), get("study/plan")]);
-  const chips = el("ul.chips", { "aria-label": "Your wishes and liked items", "aria-live": "polite" });
-  const search = likedSearch("Something you like");
+  const [likes, wishes] = ["Liked items", "Wishes"].map((name) => el("ul.chips", { "aria-label": name, "aria-live": "polite" }));
+  const search = likedSearch();
   const consent = el("label.check", {}, el("input", { type: "checkbox", required: true }), "I am 18 or over, and agree to take part.");
   const terms = el("p.hint", {}, "Your answers, and the suggestions made for you, are saved for research under a random code. You aren't asked for your name. You may stop at any time, and go on later in this browser.");
   const enrol = () => {
     const { wish, require, liked } = readState();
-    return post("study/participants", { key: participantKey(), wish, require, liked });
+    return post("study/participants", { key, wish, require, liked });
   };
   present("A study of explanations", `You will be shown suggestions, and asked what you think of the reasons given. ${advice}`, [
-    el("div.panel.stack.loose", {}, search, wishPanel(catalogue)),
-    sendingForm([chips, terms, consent], "Start", enrol),
+    el("div.panel.stack.loose", {}, search, likes, wishPanel(catalogue)),
+    sendingForm([wishes, terms, consent], "Start", enrol),
   ]);
   const newest = newestOnly();
+  const showChips = ({ asked, liked }) => {
+    fill(likes, askedChips({ liked }), search.querySelector("input"));
+    fill(wishes, askedChips({ asked }), consent.firstChild);
+  };
   onState(({ wish, require, liked }) =>
-    newest((signal) => loadAsked({ wish, require, liked }, signal),
-      (found) => fill(chips, askedChips(found), consent.firstChild), () => fill(chips, null)));
+    newest((signal) => loadAsked({ wish, require, liked }, signal), showChips, () => showChips({})));
 }
 
 async function resume() {
-  const key = localStorage.getItem(KEY);
-  const progress = key && (await post("study/progress", { key }));
+  const progress = await post("study/progress", { key });
   return progress ? showProgress(progress) : showStart();
 }
 

@@ -29,7 +29,7 @@ function cloud(terms) {
   const heaviest = Math.max(...terms.map(({ weight }) => weight));
   return el("ul.cloud", {}, terms.map(({ term, weight }) => {
     const word = el("li", {}, term);
-    word.style.fontSize = `${0.8 + (0.6 * Math.max(weight, 0)) / heaviest}rem`;
+    word.style.fontSize = `${0.7 + (0.4 * Math.max(weight, 0)) / heaviest}rem`;
     return word;
   }));
 }

@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { el, newId, onSubmit, showError } from "./dom.js";
 import { EDITORS } from "./editors.js";
-import { upperFirst } from "./format.js";
+import { shortLabel } from "./format.js";
 import { onState, readState, update } from "./state.js";
 
 function mustHave(of, onchange) {
@@ -39,7 +39,7 @@ function typedWish(attributes) {
   const number = attributes.find((attribute) => attribute.kind === "number" && attribute.max !== null);
   const field = el("input.field", {
     id: newId(), required: true, autocomplete: "off", autocapitalize: "none", spellcheck: "false",
-    placeholder: number ? `${number.name}<=${number.max}` : "title=words",
+    placeholder: number ? `${number.name}<=${Math.round((number.min + number.max) / 2)}` : "title=words",
   });
   const [must, mustLabel] = mustHave("the typed wish");
   const problem = el("div", { role: "alert" });
@@ -62,12 +62,16 @@ function typedWish(attributes) {
     el("div.row", {}, field, el("button.button", {}, "Add")), mustLabel, problem);
 }
 
+/** Its heading is marked while one of its fields is set. */
 const group = (label, open, content) =>
-  el("details.control", { open }, el("summary", {}, upperFirst(label)), el("div.stack", {}, content));
+  el("details.control", { open }, el("summary", {}, shortLabel(label)), el("div.stack", {}, content));
+
+const isPrice = ({ name, unit }) => name === "price" || /\p{Sc}/u.test(unit ?? "");
 
 export function wishPanel({ attributes }) {
   const classes = attributes.filter((attribute) => attribute.kind === "class");
-  const others = attributes.filter((attribute) => attribute.kind !== "class");
+  const others = attributes.filter((attribute) => attribute.kind !== "class")
+    .sort((a, b) => isPrice(b) - isPrice(a));
   // Opened at first: the leading attribute of each kind.
   const leading = ["number", "category"].map((kind) => others.find((other) => other.kind === kind));
   const groups = others.map((other) => group(other.label, leading.includes(other), control(other)));
@@ -76,5 +80,5 @@ export function wishPanel({ attributes }) {
   }
   return el("div.stack", {},
     el("div", {}, el("h2", {}, "Wishes"), el("p.hint", {}, "A wish moves items up. A must-have rules the others out.")),
-    el("div", {}, groups), typedWish(attributes));
+    el("div", {}, groups), typedWish(others));
 }
