@@ -2,9 +2,10 @@
 
 import csv
 import json
-import multiprocessing
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Barrier
 
 import pytest
 import schemathesis
@@ -13,7 +14,7 @@ from hypothesis import HealthCheck, given, settings, strategies
 from playwright.sync_api import expect
 from schemathesis import GenerationMode
 
-from kgrec import KgrecError, Project, analyse_study
+from kgrec import KgrecError, analyse_study
 from kgrec.explain.styles.styles import STYLE_NAMES
 from kgrec.service.app import create_app
 from kgrec.service.page import StudyPlan
@@ -147,22 +148,22 @@ def test_repeats_restarts_and_wrong_answers_lose_and_double_nothing(cars, tmp_pa
     assert key not in file.read_text()
 
 
-def answer_everything(project, plan, people):
-    project = Project(project, progress=False)
-    study = Study(plan, project)
-    materials = study.materials(project, WISHES)
-    for key in map(key_of, people):
-        progress = study.enrol(key, materials)
-        while progress.screen:
-            answers = first_options(progress.screen.model_dump())
-            progress = study.answer(key, progress.done, answers)
-
-
 def test_workers_that_race_save_each_answer_once(cars, tmp_path):
     plan = StudyPlan("tones", tmp_path / "tones.csv", TONES)
-    crowds = [(cars.path, plan, people) for people in (range(24), range(29, 5, -1))]
-    with multiprocessing.get_context("spawn").Pool(2) as pool:
-        pool.starmap(answer_everything, crowds, chunksize=1)
+    # They share nothing but the files, as processes don't. Each person is sent to two at once.
+    workers = [Study(plan, cars) for _ in range(4)]
+    materials, start = workers[0].materials(cars, WISHES), Barrier(len(workers))
+
+    def answer_everything(study, people):
+        start.wait()
+        for key in map(key_of, people):
+            progress = study.enrol(key, materials)
+            while progress.screen:
+                answers = first_options(progress.screen.model_dump())
+                progress = study.answer(key, progress.done, answers)
+
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(answer_everything, workers, [range(15), range(15, 30)] * 2))
     rows = rows_of(plan.answers)
     assert len(rows) == len({(row["user_id"], row["position"]) for row in rows}) == 30 * 3
     assert set(Counter((r["position"], r["tone_a"], r["tone_b"]) for r in rows).values()) == {5}
