@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kgrec.cli import ask, eper, graph, inspect, measure, prepare, study
+from kgrec.cli import ask, eper, graph, inspect, measure, prepare, report, serve, study
 from kgrec.errors import KgrecError
 
 app = typer.Typer(
@@ -24,6 +24,8 @@ for command in (
     ask.recommend,
     ask.explain,
     ask.why_not,
+    report.report,
+    serve.serve,
     measure.evaluate,
     inspect.prove,
     inspect.check,
