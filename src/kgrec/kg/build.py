@@ -13,8 +13,7 @@ from kgrec.kg.linked.properties import without_echoes
 from kgrec.kg.merging import merge_catalogues
 from kgrec.kg.reasoning import reason
 from kgrec.kg.snapshot import Contents, Snapshot
-from kgrec.kg.store import GraphStore
-from kgrec.kg.subgraphs import extract_catalogue, extract_wishes
+from kgrec.kg.subgraphs import extract_catalogue, select_subgraphs
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.names import name_words
 from kgrec.ontology.terms import PREFIXES, RDFS, XSD, local_name
@@ -51,11 +50,10 @@ def build_graph(
             else digests["node"].clear()
         )
         changed = ~dataset.nodes.is_in(same.implode())
-        store = GraphStore(triples.filter(~pl.col("subject").is_in(same.implode())))
-        catalogue = extract_catalogue(store, dataset, changed)
+        subgraphs = select_subgraphs(triples.filter(~pl.col("subject").is_in(same.implode())))
+        catalogue = extract_catalogue(subgraphs, dataset, changed)
         if base:
             catalogue = merge_catalogues(base[0].catalogue, catalogue, dataset.all_ids.to_list())
-        wishes = extract_wishes(store)
 
     def by_position(marks: pl.Series) -> Mask:
         return dataset.all_ids.is_in(dataset.ids.filter(marks).implode()).to_numpy()
@@ -65,7 +63,7 @@ def build_graph(
         catalogue=catalogue.with_availability(by_position(dataset.available)),
         interactions=dataset.interactions,
         users=dataset.users,
-        wishes=wishes,
+        wishes=subgraphs.wishes,
         reviews=dataset.reviews,
         documents=dataset.documents,
         traits=dataset.user_facts.drop_nulls(),

@@ -1,6 +1,7 @@
 """The embedded RDF store, with tables in and tables out."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import polars as pl
@@ -9,6 +10,7 @@ import pyoxigraph as ox
 from kgrec.ontology.terms import PREFIXES, TRIPLE_SCHEMA
 
 _BATCH = 500_000
+_PART = 200_000
 
 Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
@@ -48,3 +50,17 @@ class GraphStore:
         table = solutions.serialize(format=ox.QueryResultsFormat.CSV)
         assert table is not None
         return pl.read_csv(table, infer_schema=False)
+
+
+def select_by_subject(triples: pl.DataFrame, *queries: str) -> list[pl.DataFrame]:
+    """For queries whose patterns share one subject, so that a store need hold only a part."""
+
+    def answers(part: pl.DataFrame) -> list[pl.DataFrame]:
+        return [*map(GraphStore(part).select, queries)]
+
+    numbered = triples.select(
+        *TRIPLE_SCHEMA, part=pl.col("subject").hash() % (len(triples) // _PART + 1)
+    )
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), 8)) as pool:
+        by_part = pool.map(answers, numbered.partition_by("part") or [triples])
+        return [pl.concat(tables) for tables in zip(*by_part, strict=True)]

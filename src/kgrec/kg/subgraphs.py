@@ -1,7 +1,7 @@
 """Items' and users' subgraphs, taken out of the store by SPARQL and turned into arrays."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,7 @@ from kgrec.kg.ingest.dataset import Dataset
 from kgrec.kg.ingest.items import positions
 from kgrec.kg.ingest.numbers import graph_factor
 from kgrec.kg.ingest.values import AttributeValues
-from kgrec.kg.store import GraphStore
+from kgrec.kg.store import select_by_subject
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.names import name_key, name_words
@@ -37,14 +37,22 @@ SELECT ?user ?expression (?verb = kgrec:requires AS ?required) WHERE {
 """
 
 
-def extract_wishes(store: GraphStore) -> pl.DataFrame:
+class Subgraphs(NamedTuple):
+    items: pl.DataFrame
+    labels: pl.DataFrame
+    wishes: pl.DataFrame
     """`user`, `expression` and `required`."""
-    return store.select(_USER_SUBGRAPHS).with_columns(pl.col("required") == "true").sort(pl.all())
 
 
-def extract_catalogue(store: GraphStore, dataset: Dataset, chosen: pl.Series) -> Catalogue:
-    """Of the chosen items. The store need hold nothing on the others."""
-    graphs = _ItemSubgraphs(store, dataset, chosen)
+def select_subgraphs(triples: pl.DataFrame) -> Subgraphs:
+    items, labels, wishes = select_by_subject(triples, _ITEM_SUBGRAPHS, _LABELS, _USER_SUBGRAPHS)
+    wishes = wishes.with_columns(pl.col("required") == "true").sort(pl.all())
+    return Subgraphs(items, labels, wishes)
+
+
+def extract_catalogue(subgraphs: Subgraphs, dataset: Dataset, chosen: pl.Series) -> Catalogue:
+    """Of the chosen items. Nothing need have been selected on the others."""
+    graphs = _ItemSubgraphs(subgraphs, dataset, chosen)
     by_kind = {
         kind: [values for values in dataset.attributes if values.attribute.kind == kind]
         for kind in ("number", "category", "text")
@@ -64,22 +72,21 @@ def extract_catalogue(store: GraphStore, dataset: Dataset, chosen: pl.Series) ->
 
 
 class _ItemSubgraphs:
-    def __init__(self, store: GraphStore, dataset: Dataset, chosen: pl.Series) -> None:
+    def __init__(self, subgraphs: Subgraphs, dataset: Dataset, chosen: pl.Series) -> None:
         items = dataset.nodes.filter(chosen)
         self._dataset = dataset
         self._count = len(items)
-        rows = store.select(_ITEM_SUBGRAPHS)
+        rows = subgraphs.items
         rows = rows.with_columns(positions(rows["item"], items.str.strip_chars("<>"))).drop_nulls()
         self._nothing = rows.clear()
         self._by_property = rows.partition_by("property", as_dict=True)
         titles = pl.DataFrame(
             {"node": dataset.nodes.str.strip_chars("<>"), "label": dataset.titles}
         )
-        titles = titles.filter(pl.col("node").is_in(rows["value"].implode()))
+        is_value = pl.col("node").is_in(rows["value"].unique().implode())
+        titles = titles.filter(is_value)
         self._item_iris = titles["node"]
-        labels = (
-            store.select(_LABELS).drop_nulls().filter(pl.col("node").is_in(rows["value"].implode()))
-        )
+        labels = subgraphs.labels.drop_nulls().filter(is_value)
         self._labels = pl.concat([titles, labels.sort(pl.all())]).unique("node", keep="first")
 
     def _rows(self, property_: str) -> pl.DataFrame:

@@ -13,7 +13,9 @@ _Terms = str | pl.Series
 
 def nodes(kind: str, names: pl.Series) -> pl.Series:
     """Each kind has its own namespace, so item 7, user 7 and the value 7 stay apart."""
-    return map_distinct(names, lambda name: f"<urn:kgrec:{kind}:{quote(name, safe='')}>")
+    odd = names.set(names.str.contains(r"^[A-Za-z0-9_.~-]*$").fill_null(True), None)
+    quoted = map_distinct(odd, lambda name: quote(name, safe="")).fill_null(names)
+    return f"<urn:kgrec:{kind}:" + quoted + ">"
 
 
 def literals(texts: pl.Series) -> pl.Series:
