@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -59,7 +60,7 @@ def test_an_item_that_retrieval_missed(market, monkeypatch):
     position = market._open()[0].snapshot.catalogue.items.position(best)
     retrieve = FeatureScorer.candidates
     monkeypatch.setattr(
-        FeatureScorer, "candidates", lambda *a: [items[items != position] for items in retrieve(*a)]
+        FeatureScorer, "candidates", lambda *a: np.setdiff1d(retrieve(*a), [position])
     )
     assert answer(market, best, "u2")[0] == "never-retrieved"
 

@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 from kgrec.kg.interactions import History
 from kgrec.recsys.baselines.translation import graph_triples, project
 from kgrec.recsys.baselines.translation_kernel import descend, distance
-from kgrec.recsys.models import load, save
 from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.storage import read_model, write_model
 from tests.recsys.planted import (
     CHOSEN,
     GROUPS,
@@ -101,8 +101,8 @@ def test_biased_mf_takes_an_unrated_liking_for_the_top_rating():
 @pytest.mark.parametrize("rating", [np.nan, 5])
 def test_biased_mf_without_ratings_that_differ_says_so_and_ranks_by_popularity(rating, tmp_path):
     log = log_of([(0, 0, rating), (0, 2, rating), (1, 1, rating), (1, 2, rating)], 4)
-    save(fit("biased-mf", catalogue_of(4), log), tmp_path)
-    model = load(tmp_path, catalogue_of(4), log)
+    write_model(fit("biased-mf", catalogue_of(4), log), tmp_path)
+    model = read_model(tmp_path, catalogue_of(4))
     assert model.name == "biased-mf"
     assert "scores are popularity" in model.notes[0]
     assert list(np.argsort(scores_of(model, history_of([0]), [1, 2, 3]))) == [2, 0, 1]
@@ -161,13 +161,13 @@ def test_no_driver_speaks_for_an_item_that_nothing_is_known_of(name):
 
 def test_serving_needs_neither_numba_nor_implicit(tmp_path, pytestconfig):
     for name in (*TRANSLATIONS, *COLLABORATIVE):
-        save(market_model(name), tmp_path / name)
+        write_model(market_model(name), tmp_path / name)
     code = f"""
 import pathlib, sys
-from kgrec.recsys.models import load
+from kgrec.recsys.storage import read_model
 from tests.recsys.planted import *
 for folder in pathlib.Path({str(tmp_path)!r}).iterdir():
-    own, other = scores_of(load(folder, cars(), market_log()), history_of([0, 4]), [8, 9])
+    own, other = scores_of(read_model(folder, cars()), history_of([0, 4]), [8, 9])
     assert own > other
 assert not {{"numba", "implicit"}} & set(sys.modules)
 """

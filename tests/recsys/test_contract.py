@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgrec.recsys.feature_scorer import FeatureScorer
-from kgrec.recsys.models import MODEL_NAMES, load, save
+from kgrec.recsys.models import MODEL_NAMES
+from kgrec.recsys.storage import read_model, write_model
 from tests.recsys.planted import (
     CHOSEN,
     GROUPS,
@@ -54,7 +55,7 @@ def test_ranks_by_the_planted_structure(name):
     for user in range(GROUPS):
         unseen = np.setdiff1d(EVERYTHING, log.history(user).items)
         history = log.history(user)
-        (items,) = model.candidates([history], [np.isin(EVERYTHING, unseen)], 10)
+        items = model.candidates(history, [np.isin(EVERYTHING, unseen)], 10)
         top = items[np.argsort(-scores_of(model, history, items))[:10]]
         if name == "most-popular":
             assert list(log.popularity[top]) == sorted(log.popularity[unseen])[:-11:-1]
@@ -84,7 +85,7 @@ def test_a_score_is_exactly_the_same_in_any_company(name, liked, items):
     assert np.array_equal(batch[1], whole[items])
 
     history = history_of(liked)
-    (retrieved,) = model.candidates([history], [np.ones(ITEMS, bool)], 5)
+    retrieved = model.candidates(history, [np.ones(ITEMS, bool)], 5)
     for asked in (retrieved[::-1], items):
         assert np.array_equal(scores_of(model, history, asked), whole[asked])
 
@@ -99,13 +100,13 @@ def test_a_score_is_exactly_the_same_in_any_company(name, liked, items):
 @given(allowed=st.sets(st.integers(0, ITEMS - 1)), invert=st.booleans(), wanted=st.integers(0, 200))
 def test_candidates_are_distinct_allowed_and_enough(name, allowed, invert, wanted):
     mask = np.isin(EVERYTHING, list(allowed), invert=invert)
-    (items,) = trained(name).candidates([history_of([0, 4])], [mask], wanted)
+    items = trained(name).candidates(history_of([0, 4]), [mask], wanted)
     assert mask[items].all()
     assert len(set(items)) == len(items) >= min(wanted, mask.sum())
 
 
 def test_items_that_nobody_chose_become_candidates(name):
-    (items,) = trained(name).candidates([history_of([0, 4])], [np.ones(ITEMS, bool)], 10)
+    items = trained(name).candidates(history_of([0, 4]), [np.ones(ITEMS, bool)], 10)
     assert (items >= CHOSEN).sum() >= 6
 
 
@@ -138,16 +139,16 @@ def test_the_same_seed_gives_the_same_model(name):
 
 def test_reloads_exactly_and_takes_appended_items(name, tmp_path):
     model = trained(name)
-    save(model, tmp_path)
+    write_model(model, tmp_path)
     assert {path.suffix for path in tmp_path.iterdir()} <= {".json", ".npy", ".txt"}
     before = scores_of(model, history_of([1, 9, 150]), EVERYTHING)
     for count in (ITEMS, ITEMS + 10):
-        loaded = load(tmp_path, cars(count), market_log())
+        loaded = read_model(tmp_path, cars(count))
         after = scores_of(loaded, history_of([1, 9, 150]), np.arange(count))
         assert np.array_equal(after[:ITEMS], before)
         assert np.isfinite(after).all()
         assert (loaded.name, loaded.spread) == (name, model.spread)
-        (items,) = loaded.candidates([history_of([count - 1])], [np.ones(count, bool)], 70)
+        items = loaded.candidates(history_of([count - 1]), [np.ones(count, bool)], 70)
         assert len(items) >= 70
         assert np.isfinite(scores_of(loaded, history_of([count - 1]), items)).all()
 

@@ -13,10 +13,10 @@ from kgrec.recsys.features.descriptions import describe
 from kgrec.recsys.features.novelty import fit_novelty
 from kgrec.recsys.features.predicted import fit_predicted
 from kgrec.recsys.features.relations import choose_relations
-from kgrec.recsys.models import load, save
 from kgrec.recsys.pairing import OPTIMISM, log_odds, pair
 from kgrec.recsys.queries import Query
 from kgrec.recsys.rankers import Additive
+from kgrec.recsys.storage import read_model, write_model
 from tests.recsys.planted import (
     CHOSEN,
     GROUPS,
@@ -90,15 +90,15 @@ def test_predictions_find_what_overlap_cannot():
 
 def test_appended_items_reach_the_top_ten_of_those_they_suit(tmp_path):
     """They have the attributes of the four best-sellers."""
-    save(market_model("default"), tmp_path)
+    write_model(market_model("default"), tmp_path)
     rows, log = [*range(ITEMS), *range(GROUPS)], market_log()
     (fuel,), (price,) = cars().categories, cars().numbers
     categories = (replace(fuel, members=fuel.members[rows]),)
     numbers = (replace(price, values=price.values[rows]),)
-    model = load(tmp_path, catalogue_of(len(rows), categories=categories, numbers=numbers), log)
+    model = read_model(tmp_path, catalogue_of(len(rows), categories=categories, numbers=numbers))
     for user in range(20):
         history = log.history(user)
-        (items,) = model.candidates([history], [~np.isin(np.arange(len(rows)), history.items)], 10)
+        items = model.candidates(history, [~np.isin(np.arange(len(rows)), history.items)], 10)
         top = items[np.argsort(-scores_of(model, history, items))[:10]]
         assert list(top[top >= ITEMS]) == [ITEMS + user % GROUPS]
 

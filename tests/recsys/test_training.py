@@ -11,10 +11,10 @@ import pytest
 from pydantic import ValidationError
 
 from kgrec.errors import KgrecError
-from kgrec.recsys.models import load, save
 from kgrec.recsys.rankers import Additive, Boosted
 from kgrec.recsys.scorer import Signal
 from kgrec.recsys.settings import FEATURE_FAMILIES, TrainSettings
+from kgrec.recsys.storage import read_model, write_model
 from tests.recsys.planted import (
     CHOSEN,
     GROUPS,
@@ -98,8 +98,8 @@ def test_ratings_of_any_size_train_and_low_ones_teach_nothing(tmp_path):
     mixed = replace(log, ratings=ratings, positive=ratings > 0)
     model = fit("default", cars(), mixed)
     assert isinstance(model.ranker.known, Boosted)
-    save(model, tmp_path / "mixed")
-    save(fit("default", cars(), mixed.select(mixed.positive)), tmp_path / "positive")
+    write_model(model, tmp_path / "mixed")
+    write_model(fit("default", cars(), mixed.select(mixed.positive)), tmp_path / "positive")
     assert files_in(tmp_path / "mixed") == files_in(tmp_path / "positive")
 
 
@@ -112,12 +112,12 @@ def test_a_user_with_over_ten_thousand_candidates_trains():
 def test_another_process_with_one_thread_trains_the_same_model(tmp_path, pytestconfig):
     run_python(
         "from pathlib import Path; from tests.recsys.planted import *\n"
-        "from kgrec.recsys.models import save\n"
+        "from kgrec.recsys.storage import write_model\n"
         "model = fit('default', cars(), market_log(), QUICK.model_copy(update={'threads': 1}))\n"
-        f"save(model, Path({str(tmp_path / 'there')!r}))",
+        f"write_model(model, Path({str(tmp_path / 'there')!r}))",
         pytestconfig.rootpath,
     )
-    save(market_model("default"), tmp_path / "here")
+    write_model(market_model("default"), tmp_path / "here")
     assert files_in(tmp_path / "here") == files_in(tmp_path / "there")
 
 
@@ -131,11 +131,11 @@ def test_changed_settings_change_the_embedding(change):
 
 
 def test_serving_needs_no_training_library(tmp_path, pytestconfig):
-    save(market_model("default"), tmp_path)
+    write_model(market_model("default"), tmp_path)
     run_python(
         "import sys; from pathlib import Path; from tests.recsys.planted import *\n"
-        "from kgrec.recsys.models import load\n"
-        f"model = load(Path({str(tmp_path)!r}), cars(), market_log())\n"
+        "from kgrec.recsys.storage import read_model\n"
+        f"model = read_model(Path({str(tmp_path)!r}), cars())\n"
         "model.contributions([history_of([0])], [np.arange(9)])\n"
         "assert not {'numba', 'implicit', 'gensim'} & set(sys.modules)",
         pytestconfig.rootpath,
@@ -156,15 +156,15 @@ def test_missing_libgomp_says_what_to_install(monkeypatch):
 
 
 def test_unusable_models_are_refused_with_a_remedy(tmp_path):
-    save(market_model("most-popular"), tmp_path)
+    write_model(market_model("most-popular"), tmp_path)
     with pytest.raises(KgrecError, match="knows 160 items"):
-        load(tmp_path, cars(10), market_log())
+        read_model(tmp_path, cars(10))
     next(tmp_path.glob("*.npy")).write_bytes(b"")
     with pytest.raises(KgrecError, match=r"can't be read.*kgrec train"):
-        load(tmp_path, cars(), market_log())
+        read_model(tmp_path, cars())
     (tmp_path / "model.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(KgrecError, match="has format 99"):
-        load(tmp_path, cars(), market_log())
+        read_model(tmp_path, cars())
 
 
 def test_a_mistyped_model_gets_a_suggestion():

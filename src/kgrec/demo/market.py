@@ -32,7 +32,7 @@ class Market:
 
 
 @dataclass(frozen=True)
-class _Buyer:
+class Buyer:
     bodies: tuple[str, ...]
     seats: int
     budget: int
@@ -47,7 +47,7 @@ def simulate_market(
 ) -> Market:
     """The default sizes are those of the data set in the paper that kgrec follows."""
     random = np.random.default_rng(seed)
-    listings = _listings(random, vehicles)
+    listings = simulate_listings(random, vehicles)
     appeal = random.normal(0, 0.8, vehicles)
     activity = random.lognormal(0, 0.6, users)
     counts = np.minimum(
@@ -55,17 +55,17 @@ def simulate_market(
     )
     logs, wishes = [], []
     for number, count in enumerate(counts.tolist(), 1):
-        buyer = _buyer(random)
-        logs.append(_ratings(random, f"u{number}", _utility(listings, buyer) + appeal, count))
+        buyer = simulate_buyer(random)
+        logs.append(_ratings(random, f"u{number}", utility_of(listings, buyer) + appeal, count))
         # Like real buyers, most never fill in the form.
         if number % 3 == 1:
-            wishes.append(_wishes(f"u{number}", buyer))
+            wishes.append(wishes_of(f"u{number}", buyer))
     return Market(
         listings, pl.concat(logs).sort("timestamp", maintain_order=True), pl.DataFrame(wishes)
     )
 
 
-def _listings(random: np.random.Generator, count: int) -> pl.DataFrame:
+def simulate_listings(random: np.random.Generator, count: int) -> pl.DataFrame:
     # Cheaper models are commoner.
     weights = np.array([1 / model.new_price**0.7 for model in MODELS])
     rows = []
@@ -101,11 +101,11 @@ def _listings(random: np.random.Generator, count: int) -> pl.DataFrame:
     return pl.DataFrame(rows)
 
 
-def _buyer(random: np.random.Generator) -> _Buyer:
+def simulate_buyer(random: np.random.Generator) -> Buyer:
     bodies, seats, budget = _BUYERS[random.integers(len(_BUYERS))]
     wants_eco = seats > 2 and random.random() < 0.25
     fitting = [model.make for model in MODELS if model.body in bodies]
-    return _Buyer(
+    return Buyer(
         bodies=bodies,
         seats=seats,
         budget=int(round(budget * random.lognormal(0, 0.25), -3)),
@@ -116,7 +116,7 @@ def _buyer(random: np.random.Generator) -> _Buyer:
     )
 
 
-def _utility(listings: pl.DataFrame, buyer: _Buyer) -> Floats:
+def utility_of(listings: pl.DataFrame, buyer: Buyer) -> Floats:
     overspend = (pl.col("price_eur") / (0.85 * buyer.budget)).log()
     excess_mileage = (pl.col("mileage_km").fill_null(buyer.mileage) / buyer.mileage - 1).clip(0)
     utility = (
@@ -144,7 +144,7 @@ def _ratings(random: np.random.Generator, user: str, utility: Floats, count: int
     return pl.DataFrame(log).select(pl.lit(user).alias("user_id"), pl.all())
 
 
-def _wishes(user: str, buyer: _Buyer) -> dict[str, object]:
+def wishes_of(user: str, buyer: Buyer) -> dict[str, object]:
     return {
         "user_id": user,
         "price_max": buyer.budget,

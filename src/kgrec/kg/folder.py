@@ -19,7 +19,7 @@ FORMAT = 1
 _UNFINISHED = ".unfinished-"
 _LOCK = ".kgrec.lock"
 # A reader may still be using the snapshot before the current one.
-_KEPT = {"snapshots": 2, "models": 4, "cache": 2, "eper": 4, "texts": 2}
+_KEPT = {"snapshots": 2, "models": 4, "cache": 2, "eper": 4, "texts": 2, "indexes": 3}
 
 
 @dataclass(frozen=True)

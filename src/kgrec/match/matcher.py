@@ -6,9 +6,11 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
+import polars as pl
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, row_fingerprints
 from kgrec.kg.catalogue import (
+    Attribute,
     Catalogue,
     CategoryAttribute,
     ItemClass,
@@ -100,6 +102,19 @@ class Matcher:
             return Fit(met, closeness, closeness)
         objects = np.where(met, 1.0, self._object_similarity(preference, items, closeness))
         return Fit(met, closeness, triple_similarity(objects))
+
+    def value_keys(self, attribute: Attribute) -> Floats:
+        """A number for each item. Items with the same one fit any preference on it alike."""
+        if isinstance(attribute, NumberAttribute):
+            return attribute.values
+        if isinstance(attribute, CategoryAttribute):
+            return row_fingerprints(attribute.members)
+        if isinstance(attribute, TextAttribute):
+            return pl.Series(attribute.texts, dtype=pl.String).rank("dense").cast(float).to_numpy()
+        assert isinstance(attribute, ItemClass)
+        return 2.0 * attribute.members + self._is_decidable(
+            attribute, np.arange(len(self.catalogue))
+        )
 
     def _object_similarity(
         self, preference: Preference, items: Positions, closeness: Floats

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Positions
 from kgrec.errors import KgrecError
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import History
@@ -26,11 +26,6 @@ class FunctionScorer(Scorer):
 
     def __init__(self, catalogue: Catalogue, function: ScoringFunction) -> None:
         self._catalogue, self._function = catalogue, function
-
-    def candidates(
-        self, histories: Sequence[History], allowed: Sequence[Mask], at_least: int
-    ) -> list[Positions]:
-        return [np.flatnonzero(mask) for mask in allowed]
 
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:
         return [self._call(h.positives, each) for h, each in zip(histories, items, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Positions
 from kgrec.kg.interactions import History
 from kgrec.match.matcher import Matcher
 from kgrec.match.tastes import infer_tastes
@@ -22,11 +22,6 @@ class MatchScorer(Scorer):
 
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
-
-    def candidates(
-        self, histories: Sequence[History], allowed: Sequence[Mask], at_least: int
-    ) -> list[Positions]:
-        return [np.flatnonzero(mask) for mask in allowed]
 
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:
         return [parts.values.sum(axis=1) for parts in self.contributions(histories, items)]

@@ -28,15 +28,12 @@ class FeatureScorer(Scorer):
         self._retrieved: WeakKeyDictionary[History, tuple[Positions, Floats]] = WeakKeyDictionary()
 
     def candidates(
-        self, histories: Sequence[History], allowed: Sequence[Mask], at_least: int
-    ) -> list[Positions]:
-        found = []
+        self, history: History, searches: Sequence[Mask], at_least: int, *also: Positions
+    ) -> Positions:
         with serial_blas():
-            for history, mask in zip(histories, allowed, strict=True):
-                items, table = self.feature_set.retrieve(history.positives, mask, at_least)
-                self._retrieved[history] = items, table
-                found.append(items.copy())
-        return found
+            items, table = self.feature_set.retrieve(history.positives, searches, at_least, *also)
+        self._retrieved[history] = items, table
+        return items.copy()
 
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:
         return _split(self.ranker.score(self._stacked(histories, items)), items)

@@ -1,7 +1,6 @@
-"""Train, save and load the models by name."""
+"""Training the models by name."""
 
 from functools import partial
-from pathlib import Path
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.catalogue import Catalogue
@@ -16,7 +15,6 @@ from kgrec.recsys.baselines.wrmf import fit_wrmf
 from kgrec.recsys.recipes import DefaultRecipe, Entity2rec2017Recipe, Entity2recRecipe, Recipe
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.settings import TrainSettings
-from kgrec.recsys.storage import read_model, write_model
 from kgrec.recsys.training import train_additive, train_ranked
 
 _MODELS = {
@@ -58,15 +56,3 @@ def train(
     recipe, fit = _MODELS[name]
     log = interactions.select(interactions.positive)
     return fit(name, recipe(catalogue, settings, log.is_dated), log, progress)
-
-
-def save(scorer: Scorer, folder: Path) -> None:
-    write_model(scorer, folder)
-
-
-def load(folder: Path, catalogue: Catalogue, interactions: Interactions) -> Scorer:
-    """`catalogue` may have gained items and category values, after those trained on.
-
-    The models hold all that they learnt from the log, so none reads `interactions`.
-    """
-    return read_model(folder, catalogue)

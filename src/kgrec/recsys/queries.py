@@ -55,7 +55,7 @@ class Labeller:
             hidden = self._item_groups == group
             seen, held = self._fold.seen.history(user).items, self._fold.held.history(user).items
             if len(liked := seen[~hidden[seen]]):
-                items, table = features.retrieve(liked, hidden, 0)
+                items, table = features.retrieve(liked, [hidden])
                 yield Query(table, _among(items, np.concatenate([seen, held])), group == 0)
 
     def _next_choices(self, features: FeatureSet, user: int) -> Query:

@@ -10,10 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, first_allowed
 from kgrec.kg.interactions import Interactions
-from kgrec.match.matcher import Matcher, overall_match
+from kgrec.match.matcher import Matcher
 from kgrec.match.person import Person
+from kgrec.match.value_index import ValueIndex
 from kgrec.recsys.duplicates import NearDuplicates
 from kgrec.recsys.scorer import Contributions, DriverName, Scorer, Signal
 
@@ -58,7 +59,7 @@ class Ranker:
         self._on_offer = matcher.catalogue.on_offer | offers_sold
         self._most_twins = most_twins
         self.duplicates = NearDuplicates(matcher.catalogue)
-        self._everything = np.arange(len(matcher.catalogue))
+        self._values = ValueIndex(matcher)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -67,7 +68,7 @@ class Ranker:
 
     def rank(self, people: Sequence[Person], n: int, among: Mask | None = None) -> list[Ranking]:
         allowed = [self.allowed(person, among) for person in people]
-        candidates = self.candidates(people, allowed, n)
+        candidates = [self._candidates(*pair, n) for pair in zip(people, allowed, strict=True)]
         scored = zip(people, allowed, candidates, self.score(people, candidates), strict=True)
         return [self._top(*each, n) for each in scored]
 
@@ -77,9 +78,9 @@ class Ranker:
         if len(items) > n * _CONTENDERS:
             contenders = scores >= np.partition(scores, -n * _CONTENDERS)[-n * _CONTENDERS]
             items, scores = items[contenders], scores[contenders]
-        eligible = int(allowed.sum())
+        eligible = int(np.count_nonzero(allowed))
         for searches_left in reversed(range(_SEARCHES)):
-            order = np.lexsort((self._tie_order[items], -scores))
+            order = np.lexsort((self._tie_places[items], -scores))
             items, scores = items[order], scores[order]
             if not self._most_twins:
                 return Ranking(items[:n], scores[:n], eligible, items[:0])
@@ -89,7 +90,7 @@ class Ranker:
             # The candidates were mostly twins, so look past their kind.
             allowed = allowed.copy()
             allowed[items] = allowed[self.duplicates.of_kind(items[passed])] = False
-            more = self.candidates([person], [allowed], n)
+            more = [self._candidates(person, allowed, n)]
             items, scores = (
                 np.append(items, more[0]),
                 np.append(scores, self.score([person], more)[0]),
@@ -139,55 +140,46 @@ class Ranker:
         return (_POPULARITY,), np.log1p(self._interactions.popularity[items])[:, None]
 
     def wish_match(self, person: Person, items: Positions) -> Floats:
-        return overall_match([self._matcher.fit(wish, items) for wish in person.wishes])
+        return self._values.match(person.wishes, items)
 
     def allowed(self, person: Person, among: Mask | None) -> Mask:
         allowed = self._on_offer.copy() if among is None else self._on_offer & among
         allowed[person.history.items] = False
-        for requirement in () if self.is_theirs else person.requirements:
-            allowed &= self._matcher.met(requirement, self._everything)
+        if person.requirements and not self.is_theirs:
+            allowed &= self._values.meeting(person.requirements)
         return allowed
 
-    def candidates(self, people: Sequence[Person], allowed: list[Mask], n: int) -> list[Positions]:
+    def _candidates(self, person: Person, allowed: Mask, n: int) -> Positions:
         """The model's candidates from all that is allowed, and from what best fits the wishes."""
-        searches: list[tuple[int, Mask]] = []
-        found: list[list[Positions]] = [[] for _ in people]
-        for at, (person, mask) in enumerate(zip(people, allowed, strict=True)):
-            if not (person.history.positive.any() and mask.any()):
-                found[at].append(np.flatnonzero(mask))
-                continue
-            searches.append((at, mask))
-            if person.wishes and not self.is_theirs:
-                best, tied = self._best_fitting(person, mask, n)
-                found[at].append(best)
-                searches += [(at, tied)] if tied.any() else []
-        if searches:
-            histories = [people[at].history for at, _ in searches]
-            retrieved = self.scorer.candidates(histories, [mask for _, mask in searches], n)
-            for (at, _), items in zip(searches, retrieved, strict=True):
-                found[at].append(items)
-        return [
-            parts[0] if len(parts) == 1 else np.unique(np.concatenate(parts)) for parts in found
-        ]
+        wishes = () if self.is_theirs else person.wishes
+        if not (person.history.positive.any() and allowed.any()):
+            count = n * _CONTENDERS
+            if not wishes:
+                return first_allowed(self._tie_order, allowed, count)
+            best, tied = self._values.best_fitting(wishes, allowed, count)
+            return np.append(best, first_allowed(self._tie_order, tied, count))
+        if not wishes:
+            return self.scorer.candidates(person.history, [allowed], n)
+        best, tied = self._values.best_fitting(wishes, allowed, max(n, _BEST_FITTING))
+        return self.scorer.candidates(person.history, [allowed, tied], n, best)
 
-    def _best_fitting(self, person: Person, allowed: Mask, n: int) -> tuple[Positions, Mask]:
-        """The few that fit the wishes best, and the many that may tie for the last place."""
-        match = np.where(allowed, self.wish_match(person, self._everything), -1.0)
-        place = -min(max(n, _BEST_FITTING), len(match))
-        least = np.partition(match, place)[place]
-        return np.flatnonzero(match > least), allowed & (match == least)
+    @cached_property
+    def _tie_places(self) -> Positions:
+        places = np.empty_like(self._tie_order)
+        places[self._tie_order] = np.arange(len(places))
+        return places
 
     @cached_property
     def _tie_order(self) -> Positions:
         """Among equal scores: the more popular first, then the better value for its figures."""
-        merit = np.zeros(len(self._everything))
+        merit = np.zeros(len(self._on_offer))
         for attribute in self._matcher.catalogue.numbers:
             if attribute.better:
                 known = attribute.sorted_values
                 share = known.searchsorted(attribute.values) / max(len(known), 1)
                 better = share if attribute.better == "higher" else 1 - share
                 merit += np.where(np.isnan(attribute.values), 0, better)
-        return np.argsort(np.lexsort((-merit, -self._interactions.popularity)))
+        return np.lexsort((-merit, -self._interactions.popularity))
 
 
 def _modelled(people: Sequence[Person], items: Sequence[Positions]) -> list[int]:

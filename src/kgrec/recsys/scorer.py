@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.interactions import History
 
@@ -42,8 +44,8 @@ class Scorer(ABC):
     """A frozen model.
 
     A score depends on the model, the history and the item alone: not on the other items
-    or histories in the call. Each history has at least one positive item. The methods
-    take many histories so that a batch can share work, and give one result for each.
+    or histories in the call. Each history has at least one positive item. Scoring
+    takes many histories so that a batch can share work, and gives one result for each.
     """
 
     name: str
@@ -52,11 +54,14 @@ class Scorer(ABC):
     spread: float = 1.0
     """The usual standard deviation of one person's candidates' scores. It scales wishes."""
 
-    @abstractmethod
     def candidates(
-        self, histories: Sequence[History], allowed: Sequence[Mask], at_least: int
-    ) -> list[Positions]:
-        """Distinct allowed items worth scoring: `at_least` or more, or all that are allowed."""
+        self, history: History, searches: Sequence[Mask], at_least: int, *also: Positions
+    ) -> Positions:
+        """Distinct items to score: `also`, and from each search `at_least` or all it allows."""
+        allowed = np.logical_or.reduce(searches)
+        for items in also:
+            allowed[items] = True
+        return np.flatnonzero(allowed)
 
     @abstractmethod
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:

@@ -1,11 +1,13 @@
 """A model as plain data: model.json describes its parts, and the other files hold them."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from kgrec.errors import KgrecError
 from kgrec.kg.catalogue import Catalogue
@@ -18,23 +20,27 @@ from kgrec.recsys.baselines.wrmf import Wrmf
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.als import Factors
-from kgrec.recsys.features.content import Content, EmbeddedRelation
+from kgrec.recsys.features.content import Content, EmbeddedRelation, RelationIndex
 from kgrec.recsys.features.descriptions import Descriptions
-from kgrec.recsys.features.family import Feature
+from kgrec.recsys.features.family import Family, Feature
 from kgrec.recsys.features.learned import Learned
 from kgrec.recsys.features.neighbours import Neighbours, View
 from kgrec.recsys.features.network import Network
 from kgrec.recsys.features.novelty import Novelty
 from kgrec.recsys.features.popularity import Popularity
-from kgrec.recsys.features.predicted import Predicted
+from kgrec.recsys.features.predicted import Predicted, Predictions
+from kgrec.recsys.features.products import ItemVectors
 from kgrec.recsys.features.relatedness import Relatedness
 from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.features.ridge import Ridge
 from kgrec.recsys.rankers import Additive, Boosted, Paired, Trees
 from kgrec.recsys.scorer import DriverName, Scorer, Signal
+from kgrec.recsys.vector_index import VectorIndex
 
 FORMAT = 2
 _MANIFEST = "model.json"
+# A mapped array is shared between processes, but holds a file open.
+_MAPPED_BYTES = 8_000_000
 _FAMILIES = (
     Content,
     Factors,
@@ -56,8 +62,11 @@ _RECORDS = (
     Feature,
     FeatureScorer,
     FeatureSet,
+    ItemVectors,
     Paired,
+    Predictions,
     Relation,
+    RelationIndex,
     Ridge,
     View,
 )
@@ -66,6 +75,32 @@ _PARTS: dict[str, Any] = {part.__name__: part for part in (*_FAMILIES, *_BASELIN
 
 
 def write_model(scorer: Scorer, folder: Path) -> None:
+    _write(scorer, folder)
+
+
+def read_model(folder: Path, catalogue: Catalogue) -> Scorer:
+    scorer: Scorer = _read(folder, catalogue, "Run `kgrec train` to replace it.")
+    return scorer
+
+
+def write_prepared(scorer: FeatureScorer, folder: Path) -> None:
+    """The indexes and predictions that the model makes for its catalogue."""
+    _write(tuple(getattr(*each) for each in _prepared(scorer.feature_set.families)), folder)
+
+
+def read_prepared(scorer: FeatureScorer, folder: Path, catalogue: Catalogue) -> None:
+    values = _read(folder, catalogue, "Delete that folder, and it will be made again.")
+    for (family, name), value in zip(_prepared(scorer.feature_set.families), values, strict=True):
+        vars(family)[name] = value  # where a cached property keeps it
+
+
+def _prepared(families: Iterable[Family]) -> Iterator[tuple[Family, str]]:
+    for family in families:
+        yield from ((family, name) for name in family.prepared)
+        yield from _prepared(family.families if isinstance(family, Learned) else ())
+
+
+def _write(whole: object, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     def pack(value: Any, place: str) -> Any:
@@ -73,6 +108,11 @@ def write_model(scorer: Scorer, folder: Path) -> None:
             case np.ndarray():
                 np.save(folder / f"{place}.npy", value, allow_pickle=False)
                 return {"array": place}
+            case csr_array():
+                parts = value.data, value.indices, value.indptr
+                return {"sparse": pack(parts, place), "shape": [*map(int, value.shape)]}
+            case VectorIndex():
+                return {"index": pack(value.to_array(), place)}
             case Trees():
                 (folder / f"{place}.txt").write_text(value.text, encoding="utf-8")
                 return {"trees": f"{place}.txt"}
@@ -88,18 +128,24 @@ def write_model(scorer: Scorer, folder: Path) -> None:
         packed = {name: pack(getattr(value, name), f"{place}.{name}") for name in names}
         return {"part": type(value).__name__, "fields": packed}
 
-    manifest = {"format": FORMAT, "model": pack(scorer, "model")}
+    manifest = {"format": FORMAT, "model": pack(whole, "model")}
     (folder / _MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
-def read_model(folder: Path, catalogue: Catalogue) -> Scorer:
+def _read(folder: Path, catalogue: Catalogue, remedy: str) -> Any:
     def refusal(cause: str) -> KgrecError:
-        return KgrecError(f"The model in {folder} {cause}. Run `kgrec train` to replace it.")
+        return KgrecError(f"The model in {folder} {cause}. {remedy}")
 
     def unpack(value: Any) -> Any:
         match value:
             case {"array": place}:
-                return np.load(folder / f"{place}.npy", allow_pickle=False)
+                file = folder / f"{place}.npy"
+                is_large = file.stat().st_size > _MAPPED_BYTES
+                return np.asarray(np.load(file, "r" if is_large else None, allow_pickle=False))
+            case {"sparse": parts, "shape": shape}:
+                return csr_array(unpack(parts), shape=tuple(shape))
+            case {"index": array}:
+                return VectorIndex.from_array(unpack(array))
             case {"trees": name}:
                 return Trees((folder / name).read_text(encoding="utf-8"))
             case {"catalogue": size}:
@@ -118,7 +164,6 @@ def read_model(folder: Path, catalogue: Catalogue) -> Scorer:
         manifest = json.loads((folder / _MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] != FORMAT:
             raise refusal(f"has format {manifest['format']}, and this kgrec reads {FORMAT}")
-        scorer: Scorer = unpack(manifest["model"])
-    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
+        return unpack(manifest["model"])
+    except (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError) as error:
         raise refusal(f"can't be read ({error})") from error
-    return scorer

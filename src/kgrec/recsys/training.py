@@ -5,7 +5,6 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -31,8 +30,6 @@ from kgrec.recsys.settings import TrainSettings
 _SERVED_ROWS = 600_000
 _NEW_ITEM_ROWS = 200_000
 _PAIRING_ROWS = 100_000
-# A query scans the catalogue, so there are fewer for each time that it is larger than this.
-_FULL_QUERY_ITEMS = 200_000
 # The same few new items top every query, so a larger ranker would learn them by heart.
 _NEW_ITEM_CAPACITY = Capacity(trees=10, leaves=4, penalty=2000)
 _SPREAD_SAMPLE = 100
@@ -102,7 +99,7 @@ def _fit_and_label(
 
         running = iter([pool.map(run, jobs) for jobs in groups])
         of_catalogue, queries = list(next(running)), _Queries()
-        share = recipe.settings.candidates * len(folds) * ceil(log.item_count / _FULL_QUERY_ITEMS)
+        share = recipe.settings.candidates * len(folds)
         for fold in folds:
             features = recipe.assemble(fold.seen, of_catalogue, list(next(running)))
             labeller = Labeller(fold, features, recipe.settings.seed)

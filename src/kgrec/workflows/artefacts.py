@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from kgrec.config import Config
 from kgrec.errors import KgrecError, suggest
@@ -18,9 +18,11 @@ from kgrec.kg.snapshot import Snapshot, Stage
 from kgrec.match import word_vectors
 from kgrec.match.triple_similarity import WordVectors
 from kgrec.progress import Progress
-from kgrec.recsys import models
+from kgrec.recsys import models, storage
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.baselines.scorer import BaselineScorer
+from kgrec.recsys.feature_scorer import FeatureScorer
+from kgrec.recsys.features.family import is_scanned
 from kgrec.recsys.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -43,13 +45,34 @@ class Artefacts:
 
     def model(self, name: str, fresh: bool = False) -> Scorer:
         """One trained before an update will do, unless it must be `fresh`."""
-        data = self.snapshot.catalogue, self.snapshot.interactions
+        catalogue, log = self.snapshot.catalogue, self.snapshot.interactions
+        trained: list[Scorer] = []
 
         def train(into: Path) -> None:
-            models.save(models.train(name, *data, self.config.train, self.progress), into)
+            trained.append(models.train(name, catalogue, log, self.config.train, self.progress))
+            storage.write_model(trained[0], into)
 
         stage = (None if fresh else self.trained_on(name)) or self.snapshot.stages[0]
-        return models.load(self._made(self._model_entry(name, stage), train), *data)
+        entry = self._made(self._model_entry(name, stage), train)
+        scorer = storage.read_model(entry, catalogue)
+        if isinstance(scorer, FeatureScorer) and not is_scanned(len(catalogue)):
+            # Training has already made the indexes for this catalogue.
+            maker = cast("FeatureScorer", trained[0]) if trained else scorer
+            storage.read_prepared(scorer, self._indexes(entry.name, maker), catalogue)
+        return scorer
+
+    def index_stock(self, name: str) -> None:
+        """After an update to a large catalogue, so that the first question doesn't have to wait."""
+        if self.trained_on(name) and not is_scanned(len(self.snapshot.catalogue)):
+            self.model(name)
+
+    def _indexes(self, model: str, scorer: FeatureScorer) -> Path:
+        def make(into: Path) -> None:
+            with self.progress.stage("Indexing the items"):
+                storage.write_prepared(scorer, into)
+
+        recipe = f"{model} {version('faiss-cpu')}"
+        return self._made(self._entry("indexes", "items", self.snapshot.fingerprint, recipe), make)
 
     def trained_on(self, name: str) -> Stage | None:
         """The newest stage of the data that has such a model."""

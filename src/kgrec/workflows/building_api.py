@@ -78,6 +78,7 @@ class BuildingApi(OpenedProject):
         )
         report = update_project(self._folder, Inputs(tables, as_tuple(rdf)), yes, self._progress)
         self._index_documents()
+        self._open()[0].index_stock(self._folder.require_state().model)
         return report
 
     def _index_documents(self) -> None:

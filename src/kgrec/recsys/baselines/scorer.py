@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Positions
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import History, Interactions
 from kgrec.recsys.runtime import serial_blas
@@ -46,11 +46,6 @@ class BaselineScorer(Scorer):
     shares: tuple[float, ...] = ()
     """Each driver's importance."""
     spread: float = 1.0
-
-    def candidates(
-        self, histories: Sequence[History], allowed: Sequence[Mask], at_least: int
-    ) -> list[Positions]:
-        return [np.flatnonzero(mask) for mask in allowed]
 
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:
         return [_total(parts) for parts in self.contributions(histories, items)]

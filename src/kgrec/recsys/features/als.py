@@ -1,13 +1,15 @@
 """Weighted matrix factorisation (Hu, Koren and Volinsky, 2008), with the history folded in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, diags_array, vstack
 
 from kgrec.arrays import Floats, Positions
 from kgrec.kg.interactions import Interactions
-from kgrec.recsys.features.family import SIMILAR_TASTE, Family, Feature, Reading, relative_to_best
+from kgrec.recsys.features.family import SIMILAR_TASTE, Family, Feature, Reading, Selection
+from kgrec.recsys.features.products import ItemVectors, references
 
 MAX_ITEMS = 200_000
 # Scores estimate a preference from 0 to 1. A best score below this is noise, not to be magnified.
@@ -26,15 +28,24 @@ class Factors(Family):
     """Item factors Y, whitened by (Y'Y + penalty I)^-1/2 so that `fold_in` needs nothing else."""
     confidences: Floats
     """How much an interaction with each item weighs, against 1 for none."""
+    prepared = ("_searched",)
 
     @property
     def features(self) -> tuple[Feature, ...]:
         return (Feature("ALS", SIMILAR_TASTE, 1.0, rising=True),)
 
+    @cached_property
+    def _searched(self) -> ItemVectors:
+        return ItemVectors.of(self.vectors, references(-self.confidences))
+
     def read(self, liked: Positions) -> Reading:
         user = fold_in(self.vectors[liked], self.confidences[liked])
-        scores = relative_to_best(self.vectors @ user, liked, _LEAST_BEST_SCORE)
-        return Reading(lambda items: scores[items, None], lambda: scores)
+        products = self._searched.products(user, liked)
+
+        def scores(items: Selection) -> Floats:
+            return products.of(items) / max(products.best, _LEAST_BEST_SCORE)
+
+        return Reading(lambda items: scores(items)[:, None], scores, products.nearest)
 
 
 def fold_in(rows: Floats, confidences: Floats) -> Floats:

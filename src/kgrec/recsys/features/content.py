@@ -6,9 +6,18 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from kgrec.arrays import Floats, Mask, Positions, row_products, unit_rows
+from kgrec.arrays import Floats, Mask, Positions, row_fingerprints, row_products, unit_rows
 from kgrec.kg.catalogue import Catalogue
-from kgrec.recsys.features.family import Family, Feature, Reading, entries, relative_to_best
+from kgrec.recsys.features.family import (
+    EVERY,
+    Family,
+    Feature,
+    Reading,
+    Selection,
+    entries,
+    is_scanned,
+    relative_to_best,
+)
 from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.scorer import DriverName, Signal
 from kgrec.recsys.settings import TrainSettings
@@ -16,7 +25,7 @@ from kgrec.recsys.settings import TrainSettings
 OVERLAP = "overlap"
 COSINE = "node2vec cosine"
 _SHARES = {OVERLAP: 0.8, COSINE: 0.2}
-_SCAN_WEIGHT = 0.3
+_PROMISE_WEIGHT = 0.3
 _ADDITIVE_WEIGHT = 2.0
 
 
@@ -40,6 +49,7 @@ class Content(Family):
     catalogue: Catalogue
     relations: tuple[EmbeddedRelation, ...]
     measures: tuple[str, ...]
+    prepared = ("_index",)
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
@@ -56,20 +66,20 @@ class Content(Family):
         )
 
     @cached_property
-    def _index(self) -> "_Index":
-        return _Index(self.catalogue, self.relations)
+    def _index(self) -> "RelationIndex":
+        return RelationIndex.of(self.catalogue, self.relations)
 
     def item_vectors(self) -> dict[str, Floats]:
         """By attribute: items x dimensions, of length 1, or 0 for an item that has no vector."""
-        units = self._index.units
-        return {each.relation.attribute: units[:, at] for at, each in enumerate(self.relations)}
+        index, names = self._index, (each.relation.attribute for each in self.relations)
+        return {name: index.units[index.unit_of[:, at]] for at, name in enumerate(names)}
 
     def read(self, liked: Positions) -> Reading:
         index, relations = self._index, len(self.relations)
-        _, values, weights = entries(index.matrix, liked)
+        owners, values, weights = entries(index.matrix, liked)
         counts = index.known[liked].sum(axis=0)
         profile = np.bincount(values, weights, index.matrix.shape[1]).astype(np.float32)
-        direction = index.units[liked].sum(axis=0)
+        direction = index.units.take(index.unit_of[liked], axis=0).sum(axis=0)
         divisors = np.where(counts > 0, counts, np.nan)
         wanted = np.repeat([measure in self.measures for measure in _SHARES], relations)
 
@@ -77,32 +87,55 @@ class Content(Family):
             rows, values, weights = entries(index.matrix, items)
             cells = rows * relations + index.relation_of[values]
             overlap = np.bincount(cells, weights * profile[values], len(items) * relations)
-            cosine = row_products(index.units[items], direction)
+            cosine = row_products(index.units.take(index.unit_of[items], axis=0), direction)
             totals = np.concatenate([overlap.reshape(cosine.shape), cosine], axis=1)
             table: Floats = totals / divisors
             table[~index.known[items]] = np.nan
             return table[:, wanted]
 
-        def scan() -> Floats:
-            return _SCAN_WEIGHT * relative_to_best(index.matrix @ profile, liked)
+        def promise(items: Selection) -> Floats:
+            if is_scanned(len(self.catalogue)):
+                return _PROMISE_WEIGHT * relative_to_best(index.matrix @ profile, liked)[items]
+            # Among so many items, some are as like the history as its own.
+            best = max(np.bincount(owners, weights * profile[values]).max(initial=0), 1e-9)
+            rows = index.matrix if items is EVERY else index.matrix[items]
+            return np.asarray(_PROMISE_WEIGHT / best * (rows @ profile))
 
-        return Reading(columns, scan if OVERLAP in self.measures else None)
+        return Reading(columns, promise if OVERLAP in self.measures else None)
 
 
-class _Index:
+@dataclass(frozen=True, eq=False)
+class RelationIndex:
     """All relations side by side, for the items of today's catalogue."""
 
-    def __init__(self, catalogue: Catalogue, relations: tuple[EmbeddedRelation, ...]) -> None:
+    matrix: csr_array
+    relation_of: Positions
+    """For each column of `matrix`."""
+    units: Floats
+    """The vector of each set of values that some item has in a relation."""
+    unit_of: Positions
+    """Items x relations."""
+    known: Mask
+    """Items x features."""
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, relations: tuple[EmbeddedRelation, ...]) -> "RelationIndex":
         blocks = [_unit_tfidf(each.relation.links(catalogue), each.rarity) for each in relations]
-        self.matrix = csr_array(hstack(blocks, format="csr"))
-        self.relation_of = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-        shape = len(catalogue), len(relations), relations[0].vectors.shape[1]
-        self.units = np.empty(shape, np.float32)
+        parts: list[Floats] = []
+        unit_of = np.empty((len(catalogue), len(relations)), np.int32)
         for at, (block, each) in enumerate(zip(blocks, relations, strict=True)):
-            self.units[:, at] = unit_rows(block @ each.vectors)
+            _, firsts, sets = np.unique(row_fingerprints(block), True, True)
+            unit_of[:, at] = sets + sum(map(len, parts))
+            parts.append(unit_rows(block[firsts] @ each.vectors))
+        units = np.concatenate(parts, dtype=np.float32)
         valued = np.column_stack([each.relation.known(catalogue) for each in relations])
-        self.known: Mask = np.hstack([valued, self.units.any(axis=2)])
-        """Items x features."""
+        return cls(
+            csr_array(hstack(blocks, format="csr")),
+            np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks]),
+            units,
+            unit_of,
+            np.hstack([valued, np.take(units.any(axis=1), unit_of)]),
+        )
 
 
 def embed_relation(
@@ -116,8 +149,7 @@ def embed_relation(
     rarity = np.log1p(len(catalogue) / np.maximum(counts, 1)).astype(np.float32)
     shared = np.flatnonzero(counts > 1)  # a value of one item is a dead end
     links = links[:, shared]
-    fingerprints = links @ np.random.default_rng(0).random(len(shared))
-    distinct = links[np.unique(fingerprints, return_index=True)[1]]
+    distinct = links[np.unique(row_fingerprints(links), return_index=True)[1]]
     inputs, _ = embed(bipartite(distinct), settings, max_steps)
     vectors = np.zeros((relation.value_count, settings.dimensions), np.float32)
     vectors[shared] = unit_rows(inputs[distinct.shape[0] :])

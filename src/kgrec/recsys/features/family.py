@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +14,12 @@ from kgrec.recsys.scorer import DriverName, Signal
 SIMILAR_TASTE = DriverName("people with similar taste", Signal.PEERS)
 CHOSEN_NEXT = DriverName("people with similar recent choices", Signal.PEERS)
 POPULARITY = DriverName("popularity", Signal.POPULARITY)
+SCANNED_ITEMS = 20_000
+"""Up to this many items are all scored for each history. More are searched by index."""
 _MIRROR_ROWS = 64
+
+Selection = Positions | slice
+EVERY = slice(None)
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,19 @@ class Reading:
 
     columns: Callable[[Positions], Floats]
     """Items x features, NaN where missing. A row never depends on the other rows."""
-    scan: Callable[[], Floats] | None = None
-    """Every item's promise as a candidate, about 1 at most. Families' scans are summed."""
+    promise: Callable[[Selection], Floats] | None = None
+    """Items' promise as candidates, about 1 at most. Families' promises are summed."""
+    nearest: Callable[[Mask, int], Positions] | None = None
+    """About so many allowed items of high promise, found without a scan."""
+    finds_unchosen: bool = False
+    """Whether `nearest` can give items that nobody has chosen."""
 
 
 class Family(ABC):
     """Features that share fitted arrays. Subclasses are dataclasses of plain data."""
+
+    prepared: ClassVar[tuple[str, ...]] = ()
+    """Its cached properties that, for a large catalogue, are worth keeping on disk."""
 
     @property
     @abstractmethod
@@ -50,6 +63,10 @@ class Family(ABC):
     def forgetting(self, items: Mask) -> "Family":
         """As if nobody had chosen `items`, as nearly as can be without fitting again."""
         return self
+
+
+def is_scanned(item_count: int) -> bool:
+    return item_count <= SCANNED_ITEMS
 
 
 def recency_weights(count: int, half_life: float) -> Floats:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, best_of
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
-from kgrec.recsys.features.family import Family, Feature, Reading
+from kgrec.recsys.features.family import EVERY, Family, Feature, Reading, Selection, is_scanned
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,31 +28,63 @@ class Learned(Family):
         return tuple(feature for family in self.families for feature in family.features)
 
     @cached_property
-    def _slots(self) -> Positions:
+    def slots(self) -> Positions:
         return slots_of(self.items, len(self.catalogue))
+
+    @cached_property
+    def remembered(self) -> Mask:
+        return self.items >= 0
 
     def forgetting(self, items: Mask) -> "Learned":
         return replace(self, items=np.where(items[self.items], -1, self.items))
 
     def read(self, liked: Positions) -> Reading:
-        known = self._slots[liked]
+        known = self.slots[liked]
         known = known[known >= 0]
         if not len(known):
             return Reading(lambda items: np.full((len(items), len(self.features)), np.nan))
         readings = [family.read(known) for family in self.families]
 
         def columns(items: Positions) -> Floats:
-            slots = self._slots[items]
+            slots = self.slots[items]
             table = np.concatenate([reading.columns(slots) for reading in readings], axis=1)
             table[slots < 0] = np.nan
             return table
 
-        def scan() -> Floats:
-            promise = np.zeros(len(self.items) + 1)  # slot -1 reads the last, which stays 0
-            promise[:-1] = sum(reading.scan() for reading in readings if reading.scan)
-            return promise[self._slots]
+        search = _Search(self, [reading for reading in readings if reading.promise])
+        return Reading(columns, search.promise, search.nearest)
 
-        return Reading(columns, scan)
+
+@dataclass(eq=False)
+class _Search:
+    learned: Learned
+    readings: list[Reading]
+
+    def promise(self, items: Selection) -> Floats:
+        slots = self.learned.slots[items]
+        if is_scanned(len(self.learned.items)):
+            return self._by_slot[slots]
+        promise = np.zeros(len(slots))
+        promise[slots >= 0] = self._summed(slots[slots >= 0])
+        return promise
+
+    def nearest(self, allowed: Mask, count: int) -> Positions:
+        items = self.learned.items
+        own = allowed.take(items) & self.learned.remembered
+        if is_scanned(len(items)):
+            slots = np.flatnonzero(own & (self._by_slot[:-1] > 0))
+            return items[best_of(slots, self._by_slot[slots], count)]
+        found = [reading.nearest(own, count) for reading in self.readings if reading.nearest]
+        return items.take(np.concatenate([np.empty(0, int), *found]))
+
+    @cached_property
+    def _by_slot(self) -> Floats:
+        promise = np.zeros(len(self.learned.items) + 1)  # slot -1 reads the last, which stays 0
+        promise[:-1] = self._summed(EVERY)
+        return promise
+
+    def _summed(self, slots: Selection) -> Floats | int:
+        return sum(reading.promise(slots) for reading in self.readings if reading.promise)
 
 
 def slots_of(items: Positions, item_count: int) -> Positions:

@@ -57,7 +57,7 @@ class Neighbours(Family):
         first_weight = self.views[0].feature.weight
         return Reading(
             lambda items: np.array([column[items] for column in scores]).T,
-            (lambda: first_weight * scores[0]) if first_weight else None,
+            (lambda items: first_weight * scores[0][items]) if first_weight else None,
         )
 
     def _totals(self, liked: Positions, view: View) -> Floats:

@@ -53,7 +53,7 @@ class Network(Family):
         logits = self.layers(latest, _pooling(np.ones(latest.shape, bool)))[-1][0]
         logits[liked] = logits.min()
         odds = np.exp(logits - logits.max())
-        return Reading(lambda items: odds[items, None], lambda: _FEATURE.weight * odds)
+        return Reading(lambda items: odds[items, None], lambda items: _FEATURE.weight * odds[items])
 
     def layers(self, latest: Positions, pooling: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """For histories x ages: the pooled vectors, hidden layer, state and items' logits."""

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from kgrec.arrays import Floats, Mask, Positions
+from kgrec.arrays import Floats, Mask, Positions, first_allowed
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.family import POPULARITY, Family, Feature, Reading
 
 _RECENT_SHARE = 0.2
-_SCAN_WEIGHT = 0.05
+_PROMISE_WEIGHT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +33,19 @@ class Popularity(Family):
         table: Floats = logs / np.maximum(logs.max(axis=0), np.log(2))
         return table
 
+    @cached_property
+    def _most_chosen(self) -> Positions:
+        return np.argsort(-self.counts[:, 0], kind="stable")[: np.count_nonzero(self.counts[:, 0])]
+
     def forgetting(self, items: Mask) -> "Popularity":
         return replace(self, counts=self.counts * ~items[:, None])
 
     def read(self, liked: Positions) -> Reading:
-        return Reading(lambda items: self._table[items], lambda: _SCAN_WEIGHT * self._table[:, 0])
+        return Reading(
+            lambda items: self._table[items],
+            lambda items: _PROMISE_WEIGHT * self._table[items, 0],
+            lambda allowed, count: first_allowed(self._most_chosen, allowed, count),
+        )
 
 
 def fit_popularity(catalogue: Catalogue, log: Interactions, dated: bool) -> Popularity:

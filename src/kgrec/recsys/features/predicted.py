@@ -11,14 +11,16 @@ from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.features.als import MAX_ITEMS, Factors, fit_als, fold_in
 from kgrec.recsys.features.descriptions import Descriptions
-from kgrec.recsys.features.family import Family, Feature, Reading
+from kgrec.recsys.features.family import Family, Feature, Reading, Selection
 from kgrec.recsys.features.learned import most_chosen, slots_of
+from kgrec.recsys.features.products import ItemVectors
 from kgrec.recsys.features.ridge import Examples, Ridge
 from kgrec.recsys.scorer import DriverName, Signal
 
 MAX_EXAMPLES = 2500
 """The regressions learn from this many items, with matrices that are dense in them."""
-_SCAN_WEIGHT = 0.5
+_ROWS_AT_ONCE = 50_000
+_PROMISE_WEIGHT = 0.5
 _LEAST_BEST_APPEAL = 0.05
 _LEAST_DEMAND = 0.05
 # An item's ALS vector is as much noise as signal at about this many interactions.
@@ -26,6 +28,20 @@ _NOISY_COUNT = 30
 # These are learnt from the log, so they take no attribute's name.
 _AUDIENCE = DriverName("who chooses similar items", Signal.OTHER)
 _DEMAND = DriverName("demand for similar items", Signal.OTHER)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """For today's catalogue."""
+
+    appeals: ItemVectors
+    """Each item's predicted direction, times the root of its demand."""
+    lengths: Floats
+    """Of the directions."""
+    demand: Floats
+    """Relative to the usual."""
+    typical_length: float
+    typical_confidence: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +61,7 @@ class Predicted(Family):
     direction: Ridge
     demand: Ridge
     """To the square root of popularity."""
+    prepared = ("_predictions",)
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -56,27 +73,30 @@ class Predicted(Family):
         )
 
     def read(self, liked: Positions) -> Reading:
-        directions, lengths, demand = self._predictions
-        taste = row_products(directions, unit_rows(fold_in(*self._history_rows(liked))))
-        appeal = taste * np.sqrt(demand)
+        predictions = self._predictions
+        user = unit_rows(fold_in(*self._history_rows(liked)))
         # The examples' predictions are frozen, so a change of stock moves no other item's score.
-        unseen = appeal.copy()
-        unseen[liked] = 0
-        appeal /= max(float(unseen[self.examples].max()), _LEAST_BEST_APPEAL)
+        appeals = predictions.appeals.products(user, liked)
+        best = max(appeals.best, _LEAST_BEST_APPEAL)
 
         def columns(items: Positions) -> Floats:
-            cosine = taste[items] / lengths[items]
-            return np.array([appeal[items], taste[items], cosine, demand[items]]).T
+            appeal, demand = appeals.of(items), predictions.demand[items]
+            taste = appeal / np.sqrt(demand)
+            return np.array([appeal / best, taste, taste / predictions.lengths[items], demand]).T
 
-        return Reading(columns, lambda: _SCAN_WEIGHT * appeal)
+        def promise(items: Selection) -> Floats:
+            return _PROMISE_WEIGHT / best * appeals.of(items)
+
+        return Reading(columns, promise, appeals.nearest, finds_unchosen=True)
 
     def _history_rows(self, liked: Positions) -> tuple[Floats, Floats]:
         """An item that ALS never saw stands in with its predicted direction."""
-        slots = self._slots[liked]
+        slots, predictions = self._slots[liked], self._predictions
         rows, confidences = self.factors.vectors[slots], self.factors.confidences[slots]
         if (new := slots < 0).any():
-            length, confidences[new] = self._typical
-            rows[new] = length * self._predictions[0][liked[new]]
+            scales = predictions.typical_length / np.sqrt(predictions.demand[liked[new]])
+            rows[new] = scales[:, None] * predictions.appeals.vectors[liked[new]]
+            confidences[new] = predictions.typical_confidence
         return rows, confidences
 
     @cached_property
@@ -84,24 +104,29 @@ class Predicted(Family):
         return slots_of(self.items, len(self.catalogue))
 
     @cached_property
-    def _typical(self) -> tuple[float, float]:
-        lengths = np.linalg.norm(self.factors.vectors, axis=1)
-        return float(np.median(lengths)), float(np.median(self.factors.confidences))
-
-    @cached_property
-    def _predictions(self) -> tuple[Floats, Floats, Floats]:
-        """For today's catalogue: directions, their lengths, and demand relative to the usual."""
+    def _predictions(self) -> Predictions:
         rows = hstack(self.descriptions.blocks(self.catalogue), format="csr")
 
         def predict(ridge: Ridge) -> Floats:
-            found: Floats = rows @ ridge.weights + ridge.intercepts
+            found = np.empty((rows.shape[0], len(ridge.intercepts)), np.float32)
+            for start in range(0, len(found), _ROWS_AT_ONCE):
+                part = slice(start, start + _ROWS_AT_ONCE)
+                found[part] = rows[part] @ ridge.weights + ridge.intercepts
             found[self.examples] = ridge.left_out
             return found
 
         directions = predict(self.direction)
+        lengths = np.maximum(np.sqrt(row_products(directions, directions)), 1e-9)
         usual = max(float(self.demand.left_out.mean()), 1)
         demand = np.maximum(predict(self.demand)[:, 0] / usual, _LEAST_DEMAND)
-        return directions, np.maximum(np.linalg.norm(directions, axis=1), 1e-9), demand
+        directions *= np.sqrt(demand)[:, None]
+        return Predictions(
+            ItemVectors.of(directions, self.examples),
+            lengths,
+            demand,
+            float(np.median(np.linalg.norm(self.factors.vectors, axis=1))),
+            float(np.median(self.factors.confidences)),
+        )
 
 
 def fit_predicted(

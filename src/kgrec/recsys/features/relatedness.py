@@ -14,14 +14,14 @@ from kgrec.recsys.features.family import (
     Family,
     Feature,
     Reading,
+    Selection,
     recency_weights,
-    relative_to_best,
 )
+from kgrec.recsys.features.products import ItemVectors, references
 from kgrec.recsys.settings import TrainSettings
 
 _HALF_LIFE = 3
 _POPULARITY_POWER = 0.3
-_MAX_LOGIT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,8 @@ class Relatedness(Family):
     degrees: Positions
     dated: bool
     retrieves: bool
-    """Whether to scan all items, which gives candidates and a likelihood relative to the best."""
+    """Whether to search the items, which gives candidates and a likelihood relative to the best."""
+    prepared = ("_searched",)
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -62,9 +63,12 @@ class Relatedness(Family):
         return self.degrees > 0
 
     @cached_property
-    def _prior(self) -> Floats:
-        prior: Floats = (self.degrees**_POPULARITY_POWER).astype(np.float32)
-        return prior
+    def _searched(self) -> ItemVectors | None:
+        """Negative sampling divides popularity out, so a last column puts some back."""
+        if not self.retrieves:
+            return None
+        prior = (_POPULARITY_POWER * np.log(np.maximum(self.degrees, 1))).astype(np.float32)
+        return ItemVectors.of(np.column_stack([self.contexts, prior]), references(self.degrees))
 
     def read(self, liked: Positions) -> Reading:
         liked = liked[self._linked[liked]]
@@ -73,7 +77,14 @@ class Relatedness(Family):
         units = self._units[liked]
         direction = units.sum(axis=0) / len(liked)
         centre = self.inputs[liked].sum(axis=0) / len(liked)
-        likelihood = self._likelihood(centre, liked) if self.retrieves else None
+        logits = self._searched and self._searched.products(np.append(centre, 1), liked)
+
+        def likelihood(items: Selection) -> Floats:
+            assert logits
+            # An item beyond the references may lead them, and mustn't do so by a vast factor.
+            lead = logits.of(items) - (logits.best if logits.best > -np.inf else 0)
+            relative: Floats = np.exp(np.minimum(lead, 0)) + np.maximum(lead, 0)
+            return relative
 
         def columns(items: Positions) -> Floats:
             rows = self._units[items]
@@ -82,18 +93,13 @@ class Relatedness(Family):
                 weights = recency_weights(len(liked), _HALF_LIFE)
                 latest = (weights @ units / weights.sum()).astype(np.float32)
                 found.append(row_products(rows, latest))
-            if likelihood is not None:
-                found.append(likelihood[items])
+            if logits:
+                found.append(likelihood(items))
             table = np.array(found).T
             table[~self._linked[items]] = np.nan
             return table
 
-        return Reading(columns, None if likelihood is None else lambda: likelihood)
-
-    def _likelihood(self, centre: Floats, liked: Positions) -> Floats:
-        """Negative sampling divides popularity out of the product, so some is put back."""
-        odds = np.exp(np.minimum(self.contexts @ centre, _MAX_LOGIT))
-        return relative_to_best(odds * self._prior, liked)
+        return Reading(columns, likelihood, logits.nearest) if logits else Reading(columns)
 
 
 def fit_relatedness(
