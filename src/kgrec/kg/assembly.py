@@ -13,6 +13,7 @@ from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.dataset import USER_SCHEMA, Dataset, Earlier
 from kgrec.kg.ingest.documents import DocumentRows, read_document_rows
 from kgrec.kg.ingest.guessing import Plan, plan_columns
+from kgrec.kg.ingest.ids import spelled_as, with_one_id_per_user, with_one_spelling
 from kgrec.kg.ingest.items import ItemRows, guess_title, read_fact_rows, read_item_rows, split_facts
 from kgrec.kg.ingest.log import LogColumns, find_log_columns
 from kgrec.kg.ingest.recognition import choose_ontology
@@ -39,6 +40,7 @@ def read_dataset(
     earlier: Earlier,
 ) -> Dataset:
     """`tables` has any of items, facts, interactions, wishes, users, reviews and documents."""
+    tables = with_one_id_per_user(tables, earlier.users["id"], reading)
     facts = read_fact_rows(tables["facts"], reading) if "facts" in tables else None
     review_table = ReviewTable.of(tables["reviews"], reading) if "reviews" in tables else None
     if review_table:
@@ -160,7 +162,7 @@ def _find_items(
     )
     if has_data and not rows:
         return find_items(source.inferred, source.own, source.settings, logged, reading.problems)
-    ids = rows.ids if rows else _implied_ids(logged, facts)
+    ids = spelled_as(rows.ids, earlier.ids) if rows else _implied_ids(logged, facts, earlier)
     if has_data:
         found = link_items(source.inferred, ids, source.settings)
         if found.nodes.count():
@@ -170,14 +172,14 @@ def _find_items(
     return FoundItems(ids, nowhere, expand(named, source.prefixes) if named else None)
 
 
-def _implied_ids(logged: pl.Series | None, facts: Table | None) -> pl.Series:
+def _implied_ids(logged: pl.Series | None, facts: Table | None, earlier: Earlier) -> pl.Series:
     """With no items table: what is in the log, and the subjects that are described like items."""
     found = [pl.Series([], dtype=pl.String) if logged is None else logged]
     if facts:
         is_value = pl.col("subject").is_in(facts.cells["object"].implode())
         of_items = facts.cells.filter(~is_value)["predicate"].implode()
         found.append(facts.cells.filter(~is_value | pl.col("predicate").is_in(of_items))["subject"])
-    ids = pl.concat(found).unique().sort()
+    ids = pl.concat(with_one_spelling(found, earlier.ids)).unique().sort()
     if not len(ids):
         raise KgrecError(
             "There is nothing to recommend. Give --items, --interactions, --facts or --rdf."

@@ -7,6 +7,7 @@ from functools import cached_property
 from kgrec.errors import KgrecError, suggest
 
 _IRI = re.compile(r"https?://|urn:")
+_WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))(\.0)?")
 
 
 class Vocabulary:
@@ -21,9 +22,16 @@ class Vocabulary:
         return {id_: position for position, id_ in enumerate(self._ids)}
 
     def find(self, id_: str) -> int | None:
-        """An id that is an IRI may be given by its last part, if no other has the same."""
+        """An id that is an IRI may be given by its last part, if no other has the same.
+
+        7 and 7.0 stand for each other, where only one of them is an id.
+        """
         if id_ in self._positions:
             return self._positions[id_]
+        if whole := _WHOLE.fullmatch(id_):
+            twin = whole[1] if whole[2] else f"{id_}.0"
+            if twin in self._positions:
+                return self._positions[twin]
         found = self._by_ending.get(id_, ())
         return self._positions[found[0]] if len(found) == 1 else None
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
+import polars as pl
 
 from kgrec.errors import KgrecError
-from kgrec.kg.ingest.lists import read_lists
+from kgrec.kg.ingest.ids import spelled_as
+from kgrec.kg.ingest.lists import read_lists, repeat_notes
 from kgrec.kg.tables.reader import TableSource
 from kgrec.recsys.by_function import ScoringFunction
 from kgrec.templates.results import Recommendations
@@ -98,20 +100,23 @@ class AskingApi(OpenedProject):
         by_user = rows.with_columns(rows["user"].fill_null(as_id(user) or "")).group_by(
             "user", maintain_order=True
         )
-        chosen = [
-            (id_ or None, part) for (id_,), part in by_user if user is None or id_ == as_id(user)
-        ]
+        lists_of = {id_: part for (id_,), part in by_user}
+        wanted = list(lists_of) if user is None else as_texts(user)
+        wanted = spelled_as(pl.Series(wanted), pl.Series(list(lists_of))).to_list()
+        chosen = [(id_ or None, lists_of[id_]) for id_ in wanted if id_ in lists_of]
         if not chosen:
             raise KgrecError(
                 f"{name} has no list for user {user!r}. Leave the user out to explain all."
             )
         users = engine.snapshot.users
 
-        def explained(id_: str | None, ids: list[str]) -> Recommendations:
+        def explained(id_: str | None, part: pl.DataFrame) -> Recommendations:
+            ids = part.sort("order", "line")["item"].to_list()
             is_known = id_ is None or users.find(id_) is not None
             person = engine.person(id_ if is_known else None, request)
             own = options if "n" in asking else replace(options, n=len(ids))
             result = engine.explain_theirs(person, ids, own, scorer)
+            result = replace(result, notes=(*result.notes, *repeat_notes(name, part)))
             stranger = f"The project has no user {id_}, so no history or stored wish could be used."
             return (
                 result
@@ -119,9 +124,7 @@ class AskingApi(OpenedProject):
                 else replace(result, user_id=id_, notes=(*result.notes, stranger))
             )
 
-        return (
-            explained(id_, part.sort("order", "line")["item"].to_list()) for id_, part in chosen
-        )
+        return (explained(id_, part) for id_, part in chosen)
 
     def why_not(
         self, item: Id, user: Id | None = None, **asking: Unpack[Asking]

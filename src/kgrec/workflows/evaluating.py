@@ -14,8 +14,9 @@ from kgrec.evaluation.judge import Judge
 from kgrec.evaluation.report import Evaluation
 from kgrec.evaluation.splits import Split
 from kgrec.kg.ingest.columns import Reading
+from kgrec.kg.ingest.ids import with_one_id_per_user
 from kgrec.kg.ingest.items import positions
-from kgrec.kg.ingest.lists import read_lists
+from kgrec.kg.ingest.lists import read_lists, repeat_notes
 from kgrec.kg.ingest.log import as_interactions, find_log_columns, read_log
 from kgrec.kg.tables.reader import TableSource, read_table
 from kgrec.recsys import models
@@ -118,14 +119,15 @@ class Trial:
                 f"{name} has no list for any tested user, such as {tested[0]!r}. "
                 "Give it a user_id column with the log's ids."
             )
-        notes += _list_notes(name, rows, len(tested))
+        notes += [*_list_notes(name, rows, len(tested)), *repeat_notes(name, rows)]
         # Among ties the relevant go last, so that the order of a file gains nothing.
         rows = rows.with_columns(
             hit=judge.is_relevant(rows["row"].to_numpy(), rows["item"].to_numpy())
         )
-        rows = rows.sort("row", "order", "hit", "item").with_columns(
-            place=pl.int_range(pl.len()).over("row")
-        )
+        rows = rows.sort("row", "order", "hit", "item")
+        # 7 and 7.0 may be one item, which counts once.
+        rows = rows.filter(pl.struct("row", "item").is_first_distinct() | (pl.col("item") < 0))
+        rows = rows.with_columns(place=pl.int_range(pl.len()).over("row"))
         rows = rows.filter(pl.col("place") < length)
         lists = np.full((len(tested), length), -1)
         lists[rows["row"].to_numpy(), rows["place"].to_numpy()] = rows["item"].to_numpy()
@@ -163,6 +165,8 @@ def trial_on_file(artefacts: Artefacts, source: TableSource) -> Trial:
         raise KgrecError("There is no log to learn from. Build the project with --interactions.")
     reading = Reading(artefacts.config.columns, str(artefacts.folder.settings_file))
     table = read_table(source, "test", reading.problems, artefacts.config.tables)
+    known = pl.Series(list(snapshot.users))
+    (table,) = with_one_id_per_user({"interactions": table}, known, reading).values()
     ids = pl.Series(list(snapshot.catalogue.items))
     rows = read_log(find_log_columns(table, reading, ids, None), ids, reading)
     users = [
