@@ -27,12 +27,12 @@ def outside_data():
 
 @pytest.fixture
 def build(tmp_path):
-    """Builds a project from tables given as CSV text or bytes. `.report` is the build's report."""
+    """Builds a project from tables given as CSV text or bytes. `.built` is the build's report."""
 
     def from_tables(name="project", **tables):
         project = Project(tmp_path / name, progress=False)
         files = {kind: write(tmp_path / f"{kind}.csv", text) for kind, text in tables.items()}
-        project.report = project.build_kg(**files)
+        project.built = project.build_kg(**files)
         return project
 
     return from_tables

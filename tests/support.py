@@ -43,7 +43,7 @@ def ids(result):
 
 
 def problems(project):
-    return {(found.column, found.problem): found.count for found in project.report.problems}
+    return {(found.column, found.problem): found.count for found in project.built.problems}
 
 
 def run_cli(*arguments, cwd, **environment):

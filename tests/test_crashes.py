@@ -46,7 +46,7 @@ def test_a_kill_at_each_step_leaves_the_old_project_or_the_new(build, tmp_path, 
             break
     assert seen == ["juke"] * 4 + ["tesla"]
     # What the killed builds wrote to kgrec.toml is not mistaken for the user's edits.
-    assert not any("has an entry" in note for note in build(items=CARS).report.notes)
+    assert not any("has an entry" in note for note in build(items=CARS).built.notes)
     assert not list(project.path.glob(".unfinished*"))
     assert len(list((project.path / "snapshots").iterdir())) == 2
 

@@ -138,7 +138,7 @@ def test_local_spellings(build, header, cell, attribute, value):
 
 
 def test_a_price_that_cannot_be_read_is_noted(build):
-    notes = build(items="id,brand,price\na,Sony,125万円\nb,Sharp,89万円\n").report.notes
+    notes = build(items="id,brand,price\na,Sony,125万円\nb,Sharp,89万円\n").built.notes
     assert "wishes about price don't use it" in " ".join(notes)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 Advance = Callable[[int], None]
 
@@ -24,7 +25,8 @@ class ProgressBars(Progress):
         from rich.console import Console
 
         console = Console(stderr=True)
-        if not (console.is_terminal or console.is_jupyter):
+        # In a notebook, rich draws with ipywidgets.
+        if not (find_spec("ipywidgets") if console.is_jupyter else console.is_terminal):
             console.print(f"{description} ...", markup=False, highlight=False)
             yield lambda steps: None
             return

@@ -57,7 +57,7 @@ def project(tmp_path_factory):
     interrupted._progress = InterruptedAtEpochTwo()
     with pytest.raises(KeyboardInterrupt):
         interrupted.train_eper(epochs=EPOCHS)
-    project.report = project.train_eper(epochs=EPOCHS)
+    project.built = project.train_eper(epochs=EPOCHS)
     return project
 
 
@@ -67,9 +67,9 @@ def copy(project, tmp_path):
 
 
 def test_training_resumes_and_is_not_done_twice(project):
-    assert (project.report.resumed_from, len(project.report.losses)) == (1, EPOCHS)
+    assert (project.built.resumed_from, len(project.built.losses)) == (1, EPOCHS)
     again = project.train_eper(epochs=EPOCHS)
-    assert (again.resumed_from, again.losses) == (EPOCHS, project.report.losses)
+    assert (again.resumed_from, again.losses) == (EPOCHS, project.built.losses)
     assert not list(project.path.glob("checkpoints/*.safetensors"))
 
 

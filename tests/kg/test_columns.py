@@ -95,7 +95,7 @@ def test_another_domain_needs_no_ontology(build):
         c,Old Vine,Full,syrah,13%,01234
         """
     )
-    assert project.report.ontology == "none"
+    assert project.built.ontology == "none"
     assert values(project, "zip")["a"] == "01234"
     assert ids(project.recommend(require=["grapes=syrah", "alcohol<14", "body=full"])) == ["c"]
 
@@ -104,7 +104,7 @@ def test_gas_heaters_are_not_cars(build):
     project = build(
         items="id,brand,model,fuel,power\na,Acme,H1,gas,3\nb,Acme,H2,electric,2\nc,Acme,G,diesel,9"
     )
-    assert project.report.ontology == "product"
+    assert project.built.ontology == "product"
     assert values(project, "fuel") == {"a": "gas", "b": "electric", "c": "diesel"}
 
 
@@ -186,7 +186,7 @@ def test_facts_add_to_the_column_of_their_name(build):
     project = build(items="id,genre,price\n1,Drama,9\n2,,\n", facts=facts)
     assert values(project, "genre") == {"1": "Drama", "2": "Horror"}
     assert values(project, "price") == {"1": None, "2": 5}
-    assert {found.file for found in project.report.problems} == {"items.csv", "facts.csv"}
+    assert {found.file for found in project.built.problems} == {"items.csv", "facts.csv"}
 
 
 def test_a_catalogue_of_facts_alone(build):

@@ -15,7 +15,7 @@ def test_a_user_is_one_person_in_every_file(build, logged, wishing):
         users="id,city\n1.0,Lyon\n",
     )
     assert project.users == ["1"]
-    assert any("user ids such as 1.0" in note for note in project.report.notes)
+    assert any("user ids such as 1.0" in note for note in project.built.notes)
     snapshot = snapshot_of(project)
     assert (len(snapshot.interactions), list(snapshot.wishes)) == (1, ["1"])
 

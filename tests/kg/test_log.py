@@ -24,7 +24,7 @@ def test_the_latest_rating_counts_and_unknown_items_are_reported(build):
         """,
     )
     assert history(project, "u1") == [("juke", True), ("golf", False)]
-    assert [p.count for p in project.report.problems if p.file == "interactions.csv"] == [1, 1, 1]
+    assert [p.count for p in project.built.problems if p.file == "interactions.csv"] == [1, 1, 1]
     listed = (project.path / "problems.csv").read_text()
     assert 'interactions.csv,5,listing_id,sold,"not in the catalogue, so skipped"' in listed
 

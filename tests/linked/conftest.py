@@ -35,7 +35,7 @@ def build_linked(tmp_path):
             )
             for kind, text in texts.items()
         }
-        project.report = project.build_kg(**files)
+        project.built = project.build_kg(**files)
         return project
 
     return from_texts

@@ -249,7 +249,7 @@ def test_what_is_not_on_offer_is_not_listed(build_linked):
         """
     )
     assert ids(project.recommend()) == [EX + "a"]
-    assert [found.first_value for found in project.report.problems] == [EX + "mat"]
+    assert [found.first_value for found in project.built.problems] == [EX + "mat"]
 
 
 def test_verdicts_scales_and_lost_interactions(build_linked):
@@ -262,7 +262,7 @@ def test_verdicts_scales_and_lost_interactions(build_linked):
     """
     project = build_linked(rdf=BOOKS + people)
     assert history(project, "u") == [("b1", False), ("b2", False)]
-    assert sorted(found.count for found in project.report.problems) == [1, 1]
+    assert sorted(found.count for found in project.built.problems) == [1, 1]
 
 
 def test_no_attribute_names_a_user_and_namesakes_stay_apart(build_linked):

@@ -114,8 +114,8 @@ def test_check_shows_contradictions_with_their_facts(build_linked, tmp_path):
         vehicle:EcoFriendly owl:disjointWith vehicle:FamilyCar .
         """,
     )
-    assert any("http://example.org/elsewhere" in note for note in project.report.notes)
-    assert any("Contradictions found: 2" in note for note in project.report.notes)
+    assert any("http://example.org/elsewhere" in note for note in project.built.notes)
+    assert any("Contradictions found: 2" in note for note in project.built.notes)
     checked = run_cli("check", "--project", project.path, cwd=tmp_path)
     assert checked.returncode == 1
     assert "nothing may be in both classes" in checked.stdout
@@ -145,7 +145,7 @@ def test_a_domain_holds_only_for_items_with_a_value(build_linked):
         ex:Tourer owl:equivalentClass [ owl:onProperty ex:batteryRange ; owl:hasValue 900 ] .""",
     )
     assert ids(project.recommend(require="battery car")) == ["leaf"]
-    assert "No item is in these classes of yours: tourer." in project.report.notes
+    assert "No item is in these classes of yours: tourer." in project.built.notes
 
 
 def test_a_rule_in_a_users_own_terms_shows_its_working(build_linked):

@@ -31,13 +31,13 @@ def project(tmp_path_factory):
         COLUMN: [HOSTILE, HOSTILE, "b", "N/A"],
     }
     log = {"user_id": [USER, USER, "v", "v"], "item_id": [HOSTILE, "=gone()", HOSTILE, ITEM]}
-    project.report = project.build_kg(items=pl.DataFrame(items), interactions=pl.DataFrame(log))
+    project.built = project.build_kg(items=pl.DataFrame(items), interactions=pl.DataFrame(log))
     return project
 
 
 @pytest.fixture(scope="module")
 def result(project):
-    *_, own = project.report.columns["items"].values()
+    *_, own = project.built.columns["items"].values()
     wishes = [f"colour='{HOSTILE}'", f"{own.attribute}='{HOSTILE}'"]
     return project.recommend(USER, wish=wishes, model="most-popular")
 
@@ -61,7 +61,7 @@ def test_spreadsheets(project, result):
 def test_the_terminal(project, result):
     explanation = result[0].explanation
     shown = [formatted(result, format_) for format_ in ("text", "table", "json")]
-    shown += [repr(project.report), str(result), repr(explanation), explanation.table()]
+    shown += [repr(project.built), str(result), repr(explanation), explanation.table()]
     shown += [run_cli("explain", "--item", HOSTILE[:-4], "--project", project.path, cwd=".").stderr]
     for text in shown:
         assert "{{7*7}}" in text and not CONTROLS.search(text)

@@ -19,7 +19,7 @@ def test_no_row_vanishes(build):
         5,marine,soon,,Tides and lagoons
         """,
     )
-    assert project.report.documents == 2
+    assert project.built.documents == 2
     assert problems(project) == {
         ("doi", "the id comes again further down, and the last row counts"): 1,
         ("journal", "blank, so skipped"): 1,

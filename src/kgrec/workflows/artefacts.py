@@ -57,8 +57,7 @@ class Artefacts:
         scorer = storage.read_model(entry, catalogue)
         if isinstance(scorer, FeatureScorer) and not is_scanned(len(catalogue)):
             # Training has already made the indexes for this catalogue.
-            maker = cast("FeatureScorer", trained[0]) if trained else scorer
-            storage.read_prepared(scorer, self._indexes(entry.name, maker), catalogue)
+            self._index(scorer, entry.name, cast("FeatureScorer", (trained or [scorer])[0]))
         return scorer
 
     def index_stock(self, name: str) -> None:
@@ -66,13 +65,14 @@ class Artefacts:
         if self.trained_on(name) and not is_scanned(len(self.snapshot.catalogue)):
             self.model(name)
 
-    def _indexes(self, model: str, scorer: FeatureScorer) -> Path:
+    def _index(self, scorer: FeatureScorer, model: str, maker: FeatureScorer) -> None:
         def make(into: Path) -> None:
             with self.progress.stage("Indexing the items"):
-                storage.write_prepared(scorer, into)
+                storage.write_prepared(maker, into)
 
         recipe = f"{model} {version('faiss-cpu')}"
-        return self._made(self._entry("indexes", "items", self.snapshot.fingerprint, recipe), make)
+        entry = self._entry("indexes", "items", self.snapshot.fingerprint, recipe)
+        storage.read_prepared(scorer, self._made(entry, make), self.snapshot.catalogue)
 
     def trained_on(self, name: str) -> Stage | None:
         """The newest stage of the data that has such a model."""

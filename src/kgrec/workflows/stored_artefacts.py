@@ -1,6 +1,7 @@
 """Artefacts for a reader that must never train a model or write to the project."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from kgrec.errors import KgrecError
 from kgrec.match.triple_similarity import WordVectors
 from kgrec.match.word_vectors import load_trained, train_vectors
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
+from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.scorer import Scorer
 from kgrec.workflows.artefacts import Artefacts
 
@@ -29,6 +31,11 @@ class StoredArtefacts(Artefacts):
                 f"train --model {name}`, which also makes it the model in use."
             )
         return super().model(name, fresh)
+
+    def _index(self, scorer: FeatureScorer, model: str, maker: FeatureScorer) -> None:
+        """Indexes that aren't stored yet are made in memory, when they are first used."""
+        with suppress(_NotStoredError):
+            super()._index(scorer, model, maker)
 
     def rating_factors(self) -> BiasedMf | None:
         if lacks_rating_factors(self):
