@@ -120,7 +120,7 @@ class Paired(Ranker):
         new, parts = self._is_new(table), np.empty((len(table), table.shape[1] + 1))
         parts[~new] = self.known.parts(table[~new])
         if new.any():
-            baseline = self.known.parts(table[:1])[0, -1]
+            baseline = (parts[~new] if not new.all() else self.known.parts(table[:1]))[0, -1]
             parts[new] = self.scale * self.new.parts(table[new])
             parts[new, self.column] += parts[new, -1] + self._offsets(table[new]) - baseline
             parts[new, -1] = baseline

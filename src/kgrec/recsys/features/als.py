@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import get_lapack_funcs
 from scipy.sparse import csr_array, csr_matrix, diags_array, vstack
 
 from kgrec.arrays import Floats, Positions
@@ -55,9 +56,9 @@ def fold_in(rows: Floats, confidences: Floats) -> Floats:
     short = len(rows) < rows.shape[1]  # then the same answer comes from a smaller system
     system = scaled @ scaled.T if short else scaled.T @ scaled
     system.flat[:: len(system) + 1] += 1
-    if short:
-        return np.asarray(np.linalg.solve(system, targets) @ scaled)
-    return np.asarray(np.linalg.solve(system, targets @ scaled))
+    (solve,) = get_lapack_funcs(("posv",), (system,))
+    solution: Floats = solve(system.T, targets if short else targets @ scaled, overwrite_a=True)[1]
+    return solution @ scaled if short else solution
 
 
 def fit_als(log: Interactions, links: csr_array | None, seed: int) -> Factors:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -69,9 +70,10 @@ def is_scanned(item_count: int) -> bool:
     return item_count <= SCANNED_ITEMS
 
 
+@lru_cache(maxsize=1024)
 def recency_weights(count: int, half_life: float) -> Floats:
     """Oldest first, halving every `half_life` items back from the latest."""
-    weights: Floats = 0.5 ** (np.arange(count - 1, -1, -1) / half_life)
+    weights: Floats = (0.5 ** (np.arange(count - 1, -1, -1) / half_life)).astype(np.float32)
     return weights
 
 

@@ -61,13 +61,13 @@ class Neighbours(Family):
         )
 
     def _totals(self, liked: Positions, view: View) -> Floats:
-        if view.half_life is None:
-            weights = self.weights[liked]
-        else:
+        if view.half_life:
             liked = liked[-int(_HALF_LIVES_READ * view.half_life) :]
-            weights = self.weights[liked] * recency_weights(len(liked), view.half_life)[:, None]
-        totals = np.bincount(self.neighbours[liked].ravel(), weights.ravel(), len(self.weights))
-        return totals.astype(np.float64, copy=False)
+        weights, totals = self.weights.take(liked, axis=0), np.zeros(len(self.weights), np.float32)
+        if view.half_life:
+            weights *= recency_weights(len(liked), view.half_life)[:, None]
+        np.add.at(totals, self.neighbours.take(liked, axis=0).ravel(), weights.ravel())
+        return totals
 
 
 def fit_ease(log: Interactions, dated: bool) -> Neighbours:

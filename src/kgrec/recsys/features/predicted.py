@@ -76,7 +76,7 @@ class Predicted(Family):
         predictions = self._predictions
         user = unit_rows(fold_in(*self._history_rows(liked)))
         # The examples' predictions are frozen, so a change of stock moves no other item's score.
-        appeals = predictions.appeals.products(user, liked)
+        appeals = predictions.appeals.products(user, liked, may_grow=True)
         best = max(appeals.best, _LEAST_BEST_APPEAL)
 
         def columns(items: Positions) -> Floats:

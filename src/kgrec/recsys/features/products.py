@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from kgrec.arrays import Floats, Mask, Positions, row_products
 from kgrec.recsys.features import family
-from kgrec.recsys.features.family import Selection
 from kgrec.recsys.vector_index import VectorIndex
 
 _REFERENCES = 2000
@@ -15,7 +15,8 @@ _REFERENCES = 2000
 
 @dataclass(frozen=True, eq=False)
 class Products:
-    of: Callable[[Selection], Floats]
+    of: Callable[[Any], Floats]
+    """Of some items or, where they are few enough to scan, of `EVERY` one."""
     best: float
     """Among the reference items that are not in the history. -inf if there are none."""
     nearest: Callable[[Mask, int], Positions] | None
@@ -35,10 +36,11 @@ class ItemVectors:
             return cls(vectors, references, None, None)
         return cls(vectors, references, vectors[references], VectorIndex.of(vectors))
 
-    def products(self, query: Floats, liked: Positions) -> Products:
+    def products(self, query: Floats, liked: Positions, may_grow: bool = False) -> Products:
+        """`may_grow`: rows come with new stock, which must not change how others' are rounded."""
         query = query.astype(np.float32, copy=False)
         if self.index is None or self.reference_vectors is None:
-            every = row_products(self.vectors, query)
+            every = row_products(self.vectors, query) if may_grow else self.vectors @ query
             unseen = every.copy()
             unseen[liked] = -np.inf
             if len(self.references) < len(unseen):
@@ -48,7 +50,7 @@ class ItemVectors:
         places = self.references.searchsorted(liked).clip(max=len(unseen) - 1)
         unseen[places[self.references[places] == liked]] = -np.inf
         return Products(
-            lambda items: row_products(self.vectors[items], query),
+            lambda items: row_products(self.vectors.take(items, axis=0), query),
             float(unseen.max()),
             lambda allowed, count: index.nearest(query, allowed, count),
         )

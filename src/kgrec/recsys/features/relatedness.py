@@ -21,6 +21,7 @@ from kgrec.recsys.features.products import ItemVectors, references
 from kgrec.recsys.settings import TrainSettings
 
 _HALF_LIFE = 3
+_LATEST = 60
 _POPULARITY_POWER = 0.3
 
 
@@ -90,8 +91,8 @@ class Relatedness(Family):
             rows = self._units[items]
             found = [row_products(rows, direction), row_products(self.contexts[items], centre)]
             if self.dated:
-                weights = recency_weights(len(liked), _HALF_LIFE)
-                latest = (weights @ units / weights.sum()).astype(np.float32)
+                weights = recency_weights(min(len(liked), _LATEST), _HALF_LIFE)
+                latest = weights @ units[-_LATEST:] / weights.sum()
                 found.append(row_products(rows, latest))
             if logits:
                 found.append(likelihood(items))
