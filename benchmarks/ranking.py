@@ -4,15 +4,12 @@ KGREC_DATA=... python -m benchmarks.ranking [NAME]... [--model NAME]... [--ablat
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import polars as pl
 
+from benchmarks.measuring import run_kgrec
 from benchmarks.ranking_data import Benchmark
 from benchmarks.ranking_peers import PEERS
 from kgrec.recsys.settings import FEATURE_FAMILIES
@@ -24,16 +21,7 @@ _ABLATIONS = [[family] for family in FEATURE_FAMILIES] + [
 
 def run(project: Path, *arguments: object) -> str:
     """What the command took."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "kgrec", *map(str, arguments), "--project", project]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"kgrec {arguments[0]} failed.")
-    return (
-        f"{arguments[0]} {time.perf_counter() - start:.1f} s "
-        f"({usage.ru_utime + usage.ru_stime:.1f} s of processor, {usage.ru_maxrss / 2**20:.2f} GB)"
-    )
+    return f"{arguments[0]} {run_kgrec(*arguments, '--project', project)}"
 
 
 def measure(data: Benchmark, project: Path, model: str, label: str) -> None:
@@ -68,7 +56,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.names:
             compare(Benchmark(name), (options.keep or Path(scratch)) / name, options)
-    # Last, since Linux counts a parent's peak memory towards its later children's.
     for data in map(Benchmark, options.names):
         for peer, scores in PEERS[data.name].items():
             print(f"{data.name}: {peer:<32}{data.score(data.lists(scores(data)))}", flush=True)

@@ -15,17 +15,12 @@ from pathlib import Path
 import polars as pl
 
 import kgrec
+from benchmarks.measuring import kgrec_command, run_kgrec
 from kgrec.demo.market import simulate_market
 
 
-def command(*arguments: object) -> list[str]:
-    return [sys.executable, "-m", "kgrec", *map(str, arguments)]
-
-
 def seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run(command(*arguments), check=True, capture_output=True)
-    return time.perf_counter() - start
+    return run_kgrec(*arguments).seconds
 
 
 def write_market(folder: Path, items: int) -> None:
@@ -74,7 +69,7 @@ def kill_writers(folder: Path, kills: int) -> None:
         reset()
         at = killed % len(writers)
         process = subprocess.Popen(
-            command(*writers[at], "--project", victim),
+            kgrec_command(*writers[at], "--project", victim),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -1,0 +1,94 @@
+"""Times a child process, and finds the peak memory of it and its own children together."""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import psutil
+
+SAMPLE_SECONDS = 0.05
+# Linux starts a child's peak at its parent's, so a small process stands between the two.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as costs:
+    print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss, file=costs)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+_MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+    output: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of processor, "
+            f"{self.peak_bytes / 1e9:.2f} GB)"
+        )
+
+
+class CommandError(Exception):
+    """Holds what the command wrote to standard error."""
+
+
+class MemoryWatch:
+    """Samples the resident memory of a process and its descendants. Shared pages count for each."""
+
+    def __init__(self, pid: int) -> None:
+        self.peak_bytes = 0
+        self._root = psutil.Process(pid)
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        while True:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = self._root, *self._root.children(recursive=True)
+                self.peak_bytes = max(self.peak_bytes, sum(p.memory_info().rss for p in family))
+            if self._done.wait(SAMPLE_SECONDS):
+                return
+
+
+def kgrec_command(*arguments: object) -> list[str]:
+    return [sys.executable, "-m", "kgrec", *map(str, arguments)]
+
+
+def run_kgrec(*arguments: object) -> Measured:
+    return run(kgrec_command(*arguments))
+
+
+def run(command: Sequence[str]) -> Measured:
+    """The peak is the sampled sum or, if it is higher, the exact peak of the largest process."""
+    with tempfile.NamedTemporaryFile("r") as costs:
+        launcher = [sys.executable, "-I", "-S", "-c", _LAUNCHER, costs.name, *command]
+        pipe = subprocess.PIPE
+        with (
+            subprocess.Popen(launcher, stdout=pipe, stderr=pipe, text=True) as process,
+            MemoryWatch(process.pid) as memory,
+        ):
+            output, errors = process.communicate()
+        if process.returncode:
+            raise CommandError(f"{' '.join(command)} failed:\n{errors}")
+        seconds, cpu_seconds, largest = map(float, costs.read().split())
+    peak = max(memory.peak_bytes, int(largest) * _MAXRSS_UNIT)
+    return Measured(seconds, cpu_seconds, peak, output)
