@@ -11,6 +11,7 @@ from kgrec.explain.kinds import Audience, Peers, Popular, WordOfMouth
 from kgrec.explain.paths import recency_weight, recent_items
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
+from kgrec.kg.sparse_rows import shared_counts
 from kgrec.match.person import Person
 
 # Fewer would let a reader guess who they are.
@@ -52,9 +53,7 @@ class Crowd:
 
     def together(self, person: Person, items: Positions, others: Positions) -> Positions:
         """Items x others: how many people, this one aside, took to both."""
-        fans = self.fans[items]
-        fans.data[fans.indices == person.position] = 0
-        both: Positions = (fans @ self.fans[others].T).toarray().astype(int)
+        both = shared_counts(self.fans, items, others, ignored=person.position)
         both[items[:, None] == others] = 0
         return both
 
@@ -69,17 +68,13 @@ class Crowd:
             both / np.sqrt(np.maximum(self.log.popularity[recent], 1)) * recency_weight(recency)
         )
         strength[both < LEAST_PEOPLE] = 0
+        best = strength.argmax(axis=1)
+        counts = both[np.arange(len(items)), best].tolist()
         return [
-            (
-                int(recent[at]),
-                Peers(
-                    OtherItem.beside(self._catalogue, recent[at], items[place]),
-                    int(both[place, at]),
-                ),
-            )
-            if strength[place, at]
+            (past, Peers(OtherItem.beside(self._catalogue, past, item), count))
+            if count >= LEAST_PEOPLE
             else None
-            for place, at in enumerate(strength.argmax(axis=1))
+            for item, past, count in zip(items.tolist(), recent[best].tolist(), counts, strict=True)
         ]
 
     def popular(self, item: int) -> Popular | None:

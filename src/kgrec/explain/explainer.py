@@ -1,12 +1,11 @@
 """Putting an explanation's three parts together: match, drivers and reasons."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from kgrec.arrays import Floats, Positions
+from kgrec.arrays import Positions
 from kgrec.explain.crowd import Crowd
 from kgrec.explain.explanation import AttributeMatch, Driver, Explanation, Reason, Voice
 from kgrec.explain.kinds import ClassMet, NoReason, Peers, SimilarItem, Unavailable, WishMet
@@ -51,7 +50,7 @@ class Explainer:
         """`scores` is None for a list whose maker's scores are unknown."""
         voice, chooser = self.voice(person), ReasonChooser(self._matcher, person)
         matched = match_items(self._matcher, person, items)
-        drivers = [_drivers(scores, row) for row in scores.values] if scores else [()] * len(items)
+        drivers = _drivers(scores) if scores else [()] * len(items)
         if style == "default":
             upsides = self._default_reasons(
                 chooser, person, items, [m for _, m in matched], drivers
@@ -101,13 +100,16 @@ class Explainer:
             stated, peer = self._stated_reasons(matches[place], item), peers[place]
             links = similar[place], peer[1] if peer else None, self._crowd.popular(item)
             chosen = chooser.from_history(matches[place], drivers[place], links, len(stated))
-            if peer and peer[1] in chosen and not any(isinstance(r, SimilarItem) for r in chosen):
+            kinds = set(map(type, chosen))
+            if peer and Peers in kinds and SimilarItem not in kinds:
                 # Readers want to know what two items have in common.
                 said = {reason.fact for reason in (*stated, *chosen) if hasattr(reason, "fact")}
                 shared = tuple(
                     fact for fact in self.paths.shared(item, peer[0]) if fact not in said
                 )
-                chosen = [replace(r, shared=shared) if isinstance(r, Peers) else r for r in chosen]
+                chosen = [
+                    Peers(r.past, r.count, shared) if isinstance(r, Peers) else r for r in chosen
+                ]
             found.append(stated + chosen)
         return found
 
@@ -128,9 +130,10 @@ class Explainer:
         return float(self._matcher.met(preference, sample).mean())
 
 
-def _drivers(scores: Contributions, values: Floats) -> tuple[Driver, ...]:
-    drivers = (
-        Driver(driver.name, value, driver.signal)
-        for driver, value in zip(scores.drivers, values.tolist(), strict=True)
-    )
-    return tuple(sorted(drivers, key=lambda driver: -driver.contribution))
+def _drivers(scores: Contributions) -> list[tuple[Driver, ...]]:
+    """For each item, the largest first."""
+    named, orders = scores.drivers, np.argsort(-scores.values, kind="stable").tolist()
+    return [
+        tuple([Driver(named[at].name, values[at], named[at].signal) for at in order])
+        for values, order in zip(scores.values.tolist(), orders, strict=True)
+    ]

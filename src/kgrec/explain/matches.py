@@ -2,23 +2,39 @@
 
 import math
 
+import numpy as np
+
 from kgrec.arrays import Positions
 from kgrec.explain.explanation import AttributeMatch, Fact, Value
-from kgrec.kg.catalogue import Attribute, CategoryAttribute, NumberAttribute, TextAttribute
+from kgrec.kg.catalogue import (
+    Attribute,
+    Catalogue,
+    CategoryAttribute,
+    ItemClass,
+    NumberAttribute,
+    TextAttribute,
+)
 from kgrec.match.matcher import Fit, Matcher, overall_match
 from kgrec.match.person import Person
 from kgrec.match.preferences import Choice, Membership, Preference
 
 
 def value_of(attribute: Attribute | None, item: int) -> Value:
+    return _values_of(attribute, np.array([item]))[0]
+
+
+def _values_of(attribute: Attribute | None, items: Positions) -> list[Value]:
     if isinstance(attribute, NumberAttribute):
-        figure = float(attribute.values[item])
-        return None if math.isnan(figure) else figure
+        return [None if math.isnan(x) else float(x) for x in attribute.values[items].tolist()]
     if isinstance(attribute, CategoryAttribute):
-        return tuple(attribute.values[value] for value in attribute.of_item(item).tolist()) or None
+        labels: list[list[str]] = [[] for _ in range(len(items))]
+        places, values = attribute.entries(items)
+        for place, value in zip(places.tolist(), values.tolist(), strict=True):
+            labels[place].append(attribute.values[value])
+        return [tuple(own) or None for own in labels]
     if isinstance(attribute, TextAttribute):
-        return attribute.texts[item]
-    return None
+        return [attribute.texts[item] for item in items.tolist()]
+    return [None] * len(items)
 
 
 def match_items(
@@ -29,29 +45,32 @@ def match_items(
     if not preferences:
         return [(None, ())] * len(items)
     fits = [matcher.fit(preference, items) for preference in preferences]
-    pairs = list(zip(preferences, fits, strict=True))
+    columns = [_matches(matcher, *pair, items) for pair in zip(preferences, fits, strict=True)]
+    return list(zip(overall_match(fits).tolist(), zip(*columns, strict=True), strict=True))
+
+
+def _matches(
+    matcher: Matcher, preference: Preference, fit: Fit, items: Positions
+) -> list[AttributeMatch]:
+    statuses, figures = fit.statuses(), fit.match.tolist()
+    if isinstance(preference, Membership):
+        values: list[Value] = [None if each == "unknown" else each == "met" for each in statuses]
+        bases = _bases(matcher.catalogue, preference.attribute, items)
+    else:
+        values, bases = _values_of(preference.attribute, items), [()] * len(items)
     return [
-        (overall, tuple(_match(matcher, preference, fit, place, item) for preference, fit in pairs))
-        for place, (item, overall) in enumerate(
-            zip(items.tolist(), overall_match(fits).tolist(), strict=True)
-        )
+        AttributeMatch(preference, value, status, None if status == "unknown" else figure, basis)
+        for value, status, figure, basis in zip(values, statuses, figures, bases, strict=True)
     ]
 
 
-def _match(
-    matcher: Matcher, preference: Preference, fit: Fit, place: int, item: int
-) -> AttributeMatch:
-    status = fit.status(place)
-    match = None if status == "unknown" else float(fit.match[place])
-    if not isinstance(preference, Membership):
-        return AttributeMatch(preference, value_of(preference.attribute, item), status, match)
-    basis = []
-    for name in preference.attribute.depends_on:
-        attribute = matcher.catalogue.attributes.get(name)
-        attribute = attribute or Attribute(name=name, label=name.replace("_", " "))
-        basis.append(Fact(attribute, value_of(attribute, item)))
-    value = None if status == "unknown" else status == "met"
-    return AttributeMatch(preference, value, status, match, tuple(basis))
+def _bases(catalogue: Catalogue, item_class: ItemClass, items: Positions) -> list[tuple[Fact, ...]]:
+    read = [
+        catalogue.attributes.get(name) or Attribute(name=name, label=name.replace("_", " "))
+        for name in item_class.depends_on
+    ]
+    facts = [[Fact(each, value) for value in _values_of(each, items)] for each in read]
+    return list(zip(*facts, strict=True)) or [()] * len(items)
 
 
 def meeting_fact(match: AttributeMatch) -> Fact:

@@ -1,6 +1,6 @@
 """Evidence paths: you liked X, which shares Y with this. Recent and specific ones come first."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -8,6 +8,7 @@ from scipy import sparse
 from kgrec.arrays import Floats, Positions
 from kgrec.explain.explanation import EvidencePath, Fact, OtherItem
 from kgrec.explain.kinds import SimilarItem
+from kgrec.kg import sparse_rows
 from kgrec.kg.catalogue import Catalogue, CategoryAttribute
 from kgrec.kg.interactions import History
 
@@ -35,6 +36,7 @@ def recency_weight(recency: Floats) -> Floats:
 class Paths:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
+        self._facts = lru_cache(maxsize=4096)(self._as_facts)
 
     @cached_property
     def _values(self) -> sparse.csr_array:
@@ -65,8 +67,7 @@ class Paths:
         return np.cumsum([0, *(len(attribute.values) for attribute in self._catalogue.categories)])
 
     def _columns(self, item: int) -> list[int]:
-        start, end = self._values.indptr[item : item + 2]
-        columns: list[int] = self._values.indices[start:end].tolist()
+        columns: list[int] = sparse_rows.row(self._values, item).tolist()
         return columns
 
     def _value(self, column: int) -> tuple[CategoryAttribute, int]:
@@ -76,19 +77,20 @@ class Paths:
     def _common(self, item: int, other: int) -> list[int]:
         """The most specific first."""
         common = set(self._columns(item)).intersection(self._columns(other))
-        return sorted(common, key=lambda column: (-self._specificity[column], column))
+        return sorted(common, key=lambda column: (-self._specificity.item(column), column))
 
     def shared(self, item: int, other: int) -> tuple[Fact, ...]:
+        return self._facts(*self._common(item, other)[:_MOST_SHARED])
+
+    def _as_facts(self, *columns: int) -> tuple[Fact, ...]:
         labels: dict[CategoryAttribute, list[str]] = {}
-        for attribute, value in map(self._value, self._common(item, other)[:_MOST_SHARED]):
+        for attribute, value in map(self._value, columns):
             labels.setdefault(attribute, []).append(attribute.values[value])
         return tuple(Fact(attribute, tuple(values)) for attribute, values in labels.items())
 
     def overlap(self, items: Positions, others: Positions) -> Floats:
         """Items x others: the summed specificity of what they share; 0 for an item and itself."""
-        weighted = self._values[items]
-        weighted.data = self._specificity[weighted.indices]
-        overlap: Floats = (weighted @ self._values[others].T).toarray()
+        overlap = sparse_rows.shared_weights(self._values, items, others, self._specificity)
         overlap[items[:, None] == others] = 0
         return overlap
 
@@ -97,13 +99,12 @@ class Paths:
         if not len(recent):
             return [None] * len(items)
         strength = self.overlap(items, recent) * recency_weight(recency)
+        best, are_linked = recent[strength.argmax(axis=1)], strength.any(axis=1)
         return [
             SimilarItem(OtherItem.beside(self._catalogue, past, item), self.shared(item, past))
-            if row.any()
+            if is_linked
             else None
-            for item, past, row in zip(
-                items.tolist(), recent[strength.argmax(axis=1)].tolist(), strength, strict=True
-            )
+            for item, past, is_linked in zip(items.tolist(), best.tolist(), are_linked, strict=True)
         ]
 
     def best(self, history: History, item: int, count: int) -> tuple[EvidencePath, ...]:

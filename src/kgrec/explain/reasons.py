@@ -1,7 +1,6 @@
 """Choosing what is worth saying about each item on one person's list."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -34,10 +33,10 @@ class ReasonChooser:
         self._supports: dict[Preference, Support] = {}
 
     def _support(self, taste: Preference) -> Support:
-        if taste not in self._supports:
+        if (support := self._supports.get(taste)) is None:
             met = self._matcher.met(taste, self._person.history.positives)
-            self._supports[taste] = Support(int(met.sum()), len(met))
-        return self._supports[taste]
+            support = self._supports[taste] = Support(int(np.count_nonzero(met)), len(met))
+        return support
 
     def from_history(
         self,
@@ -47,8 +46,8 @@ class ReasonChooser:
         already_given: int,
     ) -> list[Reason]:
         """The reasons that go with the drivers that raised the score most."""
-        by_name = {d.name: d.contribution for d in drivers if d.signal is Signal.CONTENT}
-        by_signal = {s: sum(d.contribution for d in drivers if d.signal is s) for s in Signal}
+        content = Signal.CONTENT
+        by_name = {d.name: d.contribution for d in drivers if d.signal is content}
         tastes = sorted(
             self._tastes(matches), key=lambda t: -by_name.get(t.fact.attribute.label, 0)
         )
@@ -57,28 +56,29 @@ class ReasonChooser:
         ]
         for link in links:
             if isinstance(link, SimilarItem):
-                said = {taste.fact for taste in tastes[:_MOST_TASTES]}
+                said = [taste.fact for taste in tastes[:_MOST_TASTES]]
                 if fresh := tuple(fact for fact in link.shared if fact not in said):
                     pull = max(by_name.get(fact.attribute.label, 0) for fact in fresh)
-                    options.append((pull, replace(link, shared=fresh)))
+                    options.append((pull, SimilarItem(link.past, fresh)))
             elif link:
-                pull = by_signal[Signal.PEERS if isinstance(link, Peers) else Signal.POPULARITY]
+                signal = Signal.PEERS if isinstance(link, Peers) else Signal.POPULARITY
+                pull = sum([d.contribution for d in drivers if d.signal is signal])
                 # For another recommender's list, any true link will do.
-                is_foreign = all(driver.signal is Signal.HISTORY for driver in drivers)
-                options += [(pull, link)] if pull > 0 or is_foreign else []
+                if pull > 0 or all(driver.signal is Signal.HISTORY for driver in drivers):
+                    options.append((pull, link))
         options.sort(key=lambda option: -option[0])
         # Readers prefer several kinds of information to more of one.
         kinds = [reason.kind for _, reason in options]
         varied = sorted(range(len(options)), key=lambda at: kinds[at] in kinds[:at])
         chosen = [options[at][1] for at in sorted(varied[: max(_USUAL_REASONS - already_given, 1)])]
         chosen.sort(key=lambda reason: isinstance(reason, Popular))  # what is personal leads
+        if chosen or already_given:
+            return chosen
         unmet = {m.preference.attribute.label for m in matches if m.status != "met"}
         main = next(
             (d for d in drivers if d.signal is not Signal.WISHES and d.name not in unmet), None
         )
-        if not (chosen or already_given) and main and main.contribution > 0:
-            return [MainDriver(main)]
-        return chosen
+        return [MainDriver(main)] if main and main.contribution > 0 else []
 
     def _tastes(self, matches: Sequence[AttributeMatch]) -> Iterator[TasteMet]:
         for match in matches:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats, Mask, Positions
+from kgrec.kg import sparse_rows
 from kgrec.kg.vocabulary import Vocabulary
 
 _CREDIBLE_GAPS = 100
@@ -128,22 +129,24 @@ class CategoryAttribute(Attribute):
     def known_count(self) -> int:
         return int(self.known.sum())
 
-    @property
+    @cached_property
     def is_multi_valued(self) -> bool:
         return bool(self.members.nnz > self.known_count)
 
     def of_item(self, item: int) -> Positions:
-        start, end = self.members.indptr[item : item + 2]
-        positions: Positions = self.members.indices[start:end]
-        return positions
+        return sparse_rows.row(self.members, item)
 
     def entries(self, items: Positions) -> tuple[Positions, Positions]:
         """For each value of each of the items: the item's place in `items`, and the value."""
-        starts = self.members.indptr[items]
-        lengths = self.members.indptr[items + 1] - starts
-        places = np.repeat(np.arange(len(items)), lengths)
-        offsets = starts - (np.cumsum(lengths) - lengths)
-        return places, self.members.indices[np.arange(len(places)) + offsets[places]]
+        if self.is_multi_valued:
+            return sparse_rows.entries(self.members, items)
+        (places,) = self.known[items].nonzero()
+        return places, self.members.indices[self.members.indptr[items[places]]]
+
+    @cached_property
+    def in_tree(self) -> Floats:
+        """1 for each value that is one of the `kinds`."""
+        return np.array([value in self.kinds for value in self.values], float)
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import isnan
 from typing import Literal
 
 import numpy as np
@@ -40,16 +41,16 @@ class Fit:
     match: Floats
     """The figure to rank by and to show. It is `closeness` unless matching by triples."""
 
-    def status(self, place: int) -> Status:
-        if self.met[place]:
-            return "met"
-        closeness = self.closeness[place]
-        return "unknown" if np.isnan(closeness) else "near" if closeness >= _NEAR else "missed"
+    def statuses(self) -> list[Status]:
+        return [
+            "met" if met else "near" if near >= _NEAR else "unknown" if isnan(near) else "missed"
+            for met, near in zip(self.met.tolist(), self.closeness.tolist(), strict=True)
+        ]
 
 
 def overall_match(fits: Sequence[Fit]) -> Floats:
     """The mean match. An unknown value counts as 0, so that it can't raise the mean."""
-    total: Floats = sum((np.nan_to_num(fit.match) for fit in fits), np.zeros(len(fits[0].met)))
+    total: Floats = sum(np.nan_to_num([fit.match for fit in fits]), np.zeros(len(fits[0].met)))
     return total / len(fits)
 
 
@@ -174,8 +175,7 @@ class Matcher:
         if isinstance(attribute, CategoryAttribute):
             if not attribute.has_tree:
                 return attribute.known[items]
-            in_tree = np.array([value in attribute.kinds for value in attribute.values], float)
-            return np.equal(_best_per_item(attribute, items, in_tree), 1)
+            return np.equal(_best_per_item(attribute, items, attribute.in_tree), 1)
         if isinstance(attribute, TextAttribute):
             return np.array([attribute.texts[item] is not None for item in items], bool)
         return np.zeros(len(items), bool)

@@ -1,7 +1,10 @@
 """Preferences inferred from the items that a person took to."""
 
 import math
-from collections.abc import Collection
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import filterfalse
 
 import numpy as np
 
@@ -48,9 +51,8 @@ def _strength(share: float, base_share: float) -> float:
 
 
 def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
-    values = attribute.values[items]
-    values = np.sort(values[~np.isnan(values)])
-    if not len(values):
+    values = sorted(filterfalse(math.isnan, attribute.values[items].tolist()))
+    if not values:
         return None
     trimmed = len(values) // 10
     low, high = float(values[trimmed]), float(values[-1 - trimmed])
@@ -62,7 +64,7 @@ def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
         known = attribute.sorted_values
         low = tidy(math.floor(max(low - room, min(low, known[0])) / grain) * grain)
         high = tidy(math.ceil(min(high + room, max(high, known[-1])) / grain) * grain)
-    share = float(((values >= low) & (values <= high)).mean())
+    share = (bisect_right(values, high) - bisect_left(values, low)) / len(values)
     base_share = attribute.share_between(low, high)
     if not share or not base_share or share < _LEAST_LIFT * base_share:
         return None
@@ -70,30 +72,32 @@ def _usual_range(attribute: NumberAttribute, items: Positions) -> _Taste | None:
 
 
 def _usual_class(item_class: ItemClass, items: Positions) -> _Taste | None:
-    count = int(item_class.members[items].sum())
+    count = int(np.count_nonzero(item_class.members[items]))
     share, base_share = count / len(items), item_class.count / len(item_class.members)
     if count < 2 or count == item_class.count or share < max(_LEAST_LIFT * base_share, 0.5):
         return None
     return _strength(share, base_share), Membership(item_class, source="inferred")
 
 
+def _frequent(values: Positions, least: int) -> Iterator[tuple[int, int]]:
+    """In ascending order, each value that comes at least so often, with its count."""
+    ordered = np.sort(values)
+    later = ordered[least - 1 :]
+    repeated = later[later == ordered[: len(later)]]
+    return ((value, extra + least - 1) for value, extra in Counter(repeated.tolist()).items())
+
+
 def _usual_values(attribute: CategoryAttribute, items: Positions) -> _Taste | None:
     _, taken = attribute.entries(items)
-    if not len(taken):
-        return None
-    values, counts = np.unique(taken, return_counts=True)
-    described = int(attribute.known[items].sum())
-    shares = counts / described
-    base_shares = attribute.counts[values] / attribute.known_count
-    marked = (
-        (shares >= np.maximum(_LEAST_LIFT * base_shares, _LEAST_SHARE))
-        & (counts >= (2 if len(items) > 2 else 1))
-        & (attribute.counts[values] > counts)  # or nothing else could match
-    )
-    strengths = {
-        attribute.values[values[at]]: _strength(shares[at], base_shares[at])
-        for at in np.flatnonzero(marked)
-    }
+    described = int(np.count_nonzero(attribute.known[items]))
+    least_count = 2 if len(items) > 2 else 1
+    strengths = {}
+    for value, count in _frequent(taken, max(least_count, int(_LEAST_SHARE * described))):
+        holders = attribute.counts.item(value)
+        share, base_share = count / described, holders / attribute.known_count
+        # With no holders besides the person's own items, nothing could match.
+        if share >= max(_LEAST_LIFT * base_share, _LEAST_SHARE) and holders > count:
+            strengths[attribute.values[value]] = _strength(share, base_share)
     if not strengths:
         return None
     labels = sorted(strengths, key=lambda label: -strengths[label])[:_MOST_VALUES]

@@ -33,7 +33,7 @@ def header(format_: Format) -> str:
 
 def formatted(result: "Recommendations", format_: Format) -> str:
     if format_ == "json":
-        return json.dumps(result.to_dict(), allow_nan=False) + "\n"
+        return json.dumps(result.to_dict(), allow_nan=False, check_circular=False) + "\n"
     if format_ == "html":
         from kgrec.templates.html import render_html
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kgrec.explain.explanation import AttributeMatch, EvidencePath, Fact, Voice
 from kgrec.kg.catalogue import Attribute, ItemClass, NumberAttribute
@@ -20,18 +21,21 @@ def figure(value: float, attribute: Attribute) -> str:
     """In full: a rounded figure could seem to meet a limit that it doesn't."""
     if not isinstance(attribute, NumberAttribute):
         return f"{value:,.15g}"
-    if attribute.unit and abs(value) >= 100 and round(value, 4) != value:
-        return f"about {figure(round(value, 2), attribute)}"  # the tail of a conversion
-    digits = f"{value:.15g}" if attribute.is_year else f"{value:,.15g}"
-    if attribute.is_money and re.search(r"\.\d$", digits):
+    # Adding 0 drops the sign of a zero, which the cache can't see.
+    return _figure(float(value) + 0.0, attribute.unit, attribute.is_year, attribute.is_money)
+
+
+# Caches here are keyed on plain values, since an attribute would keep its snapshot's arrays alive.
+@lru_cache(maxsize=4096)
+def _figure(value: float, unit: str | None, is_year: bool, is_money: bool) -> str:
+    if unit and abs(value) >= 100 and round(value, 4) != value:  # the tail of a conversion
+        return f"about {_figure(round(value, 2), unit, is_year, is_money)}"
+    digits = f"{value:.15g}" if is_year else f"{value:,.15g}"
+    if is_money and re.search(r"\.\d$", digits):
         digits += "0"
-    if attribute.unit in _LEADING_SIGNS:
-        return f"{attribute.unit}{digits}"
-    return (
-        f"{digits}{'' if attribute.unit == '%' else ' '}{attribute.unit}"
-        if attribute.unit
-        else digits
-    )
+    if unit in _LEADING_SIGNS:
+        return f"{unit}{digits}"
+    return f"{digits}{'' if unit == '%' else ' '}{unit}" if unit else digits
 
 
 def percent(share: float | None) -> str:
@@ -50,6 +54,7 @@ def listing(parts: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {joiner} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
+@lru_cache(maxsize=256)
 def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
@@ -98,12 +103,17 @@ def clause(fact: Fact) -> str:
         return f"it is {'' if fact.value else 'not '}{attribute.phrase}"
     if attribute.wording:
         return "it " + attribute.wording.replace("{}", shown_value(fact))
-    if verb := as_verb(attribute.label):
-        return f"it {verb} {shown_value(fact)}"
     many = getattr(attribute, "is_multi_valued", False)
-    is_plural = re.search("[^suia]s$(?<!series)(?<!species)(?<!lens)", attribute.label)
+    return f"{_opening(attribute.label, many)} {shown_value(fact)}"
+
+
+@lru_cache(maxsize=1024)
+def _opening(label: str, many: bool) -> str:
+    if verb := as_verb(label):
+        return f"it {verb}"
+    is_plural = re.search("[^suia]s$(?<!series)(?<!species)(?<!lens)", label)
     verb = ("include" if many else "are") if is_plural else ("includes" if many else "is")
-    return f"its {attribute.label} {verb} {shown_value(fact)}"
+    return f"its {label} {verb}"
 
 
 def wanted(preference: Preference) -> str:
@@ -117,7 +127,7 @@ def wanted(preference: Preference) -> str:
 
 
 def _wanted_range(wish: Range) -> str:
-    low, high = (figure(bound, wish.attribute) for bound in (wish.low, wish.high))
+    low, high = figure(wish.low, wish.attribute), figure(wish.high, wish.attribute)
     if wish.low == wish.high:
         return low
     bounds = []

@@ -1,6 +1,7 @@
 """What a tone is given to word, and the words that depend on what the data really says."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgrec.explain.explanation import (
@@ -19,6 +20,7 @@ class Statement(NamedTuple):
     """It is about a requirement, and not a wish."""
 
 
+@lru_cache(maxsize=64)
 def loose_words(voice: Voice, is_required: bool) -> dict[str, str]:
     """What any macro may take besides its facts, so that it needn't guess what is true."""
     return {

@@ -1,6 +1,5 @@
 """An explanation in sentences: the statements of its reasons, worded by a tone."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from kgrec.explain.explanation import Explanation
@@ -21,14 +20,15 @@ def worded(explanation: Explanation, tone: Tone, place: int) -> tuple[str, ...]:
     """
     voice = explanation.voice
     words = {is_required: loose_words(voice, is_required) for is_required in (False, True)}
-    used: Counter[str] = Counter()
+    turns: dict[str, int] = {}
 
     def text(said: Iterable[Statement]) -> str:
         sentences = []
         for macro, facts, is_required in said:
             series = _SHARES_TURNS.get(macro, macro)
-            sentences.append(tone.say(macro, facts, words[is_required], place + used[series]))
-            used[series] += 1
+            turn = turns.get(series, place)
+            sentences.append(tone.say(macro, facts, words[is_required], turn))
+            turns[series] = turn + 1
         return " ".join(sentences)
 
     reasons = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import jinja2
@@ -11,9 +11,10 @@ from jinja2.runtime import Macro
 from kgrec.templates.phrases import upper_first
 
 BUILT_IN = ("neutral", "formal", "attractive", "humorous", "romantic", "simple")
+_Pairs = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MacroLines:
     macro: Macro
 
@@ -30,10 +31,15 @@ class Tone:
     contractions: bool = True
 
     def say(self, macro: str, facts: Mapping[str, str], words: Mapping[str, str], turn: int) -> str:
-        # A line break in a title would start another wording.
-        single_lines = {name: " ".join(fact.split()) for name, fact in facts.items()}
-        wordings = self.macros[macro]({**words, **single_lines})
+        wordings = _wordings(self.macros[macro], tuple(facts.items()), tuple(words.items()))
         return wordings[turn % len(wordings)]
+
+
+@lru_cache(maxsize=1024)
+def _wordings(lines: MacroLines, facts: _Pairs, words: _Pairs) -> list[str]:
+    """Cached, because the items on a list have many statements in common."""
+    # A line break in a title would start another wording.
+    return lines(dict(words) | {name: " ".join(fact.split()) for name, fact in facts})
 
 
 def prepared(environment: jinja2.Environment) -> jinja2.Environment:
