@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import tau
 from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
@@ -102,11 +103,13 @@ def comparison_figure(profiles: Sequence[Profile], subtitle: str) -> Figure:
     sheet.subtitle(subtitle)
     lines = 1 if is_crowded(len(spokes)) else 2
     sheet.grid([[shorten(one_line(name), 22), *fitted(detail, lines)] for name, detail in spokes])
+    # Near the centre, that much would carry a mark over to the next spoke.
+    widest = tau / len(spokes) / 2 / len(profiles)
     for place, (profile, own) in enumerate(zip(profiles, values, strict=True)):
         colour, marker = _STYLES[place]
-        aside = _APART * (place - (len(profiles) - 1) / 2)
+        aside = place - (len(profiles) - 1) / 2
         points = [
-            point(angle - aside / radius(value), radius(value))
+            point(angle - aside * min(_APART / radius(value), widest), radius(value))
             for angle, value in zip(angles(len(spokes)), own, strict=True)
         ]
         sheet.shape(points, colour, opacity=0.05, bar=4)
