@@ -251,6 +251,34 @@ def test_markup_in_titles_values_ids_and_wishes_stays_text(visit, serve, build):
     assert not overflows(page)
 
 
+def test_awkward_values_can_be_chosen_and_long_titles_leave_room(visit, serve, build, browser):
+    figures = {name: [1, 2, 3, 4] for name in ("width", "height", "depth", "legs", "drawers")}
+    items = pl.DataFrame(
+        {
+            "id": ["a", "b", "c", "x" * 300],
+            "title": ["Lamp", "Desk", "Chair", "W" * 300],
+            "age_band": ["<new", "<new", "old", "old"],
+        }
+        | figures
+    )
+    project = build(items=items.write_csv())
+    page = visit(serve(project), width=360)
+    expect(page.locator(".card .facts").first).to_contain_text("Age band")
+    assert page.locator(".card h2", has_text="WWW").bounding_box()["height"] < 120
+    page.get_by_role("button", name="Set wishes").click()
+    page.get_by_role("checkbox", name="<new").check()
+    expect_list(page, project.recommend(wish="age_band= <new"))
+    expect(page.get_by_role("checkbox", name="<new")).to_be_checked()
+    page.get_by_role("button", name="Why this? WWW").click()
+    expect(page.get_by_role("rowheader", name="Age band")).to_be_visible()
+    assert page.locator("#explanation > header").bounding_box()["height"] < 200
+
+    report = browser.new_page(viewport={"width": 700, "height": 800})
+    report.set_content(project.report(wish="width<=2").html)
+    assert report.get_by_role("columnheader", name="Score").bounding_box()["x"] < 700
+    report.close()
+
+
 def test_the_token_is_asked_for_once(visit, serve, cars):
     token = "a-token-made-up-for-this-test"
     page = visit(serve(cars, token=token), refusals=[401])

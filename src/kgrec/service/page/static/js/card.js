@@ -8,6 +8,7 @@ import { isDownside, reasonList } from "./reasons.js";
 import { update } from "./state.js";
 
 const MOST_FACTS = 5;
+const FIGURES_FIRST = 2;
 
 function gauge(share, heading, lines) {
   const ring = { cx: 22, cy: 22, r: 19, pathLength: 1, transform: "rotate(-90 22 22)" };
@@ -23,6 +24,13 @@ function fit({ match, attributes, confidence }) {
   return match !== null && gauge(match, "Match", tallies(attributes));
 }
 
+/** A catalogue's many figures mustn't crowd out its categories. */
+function leading(facts) {
+  const figures = facts.filter((fact) => fact.figure !== null);
+  const categories = facts.filter((fact) => fact.figure === null);
+  return [...figures.slice(0, Math.max(FIGURES_FIRST, MOST_FACTS - categories.length)), ...categories].slice(0, MOST_FACTS);
+}
+
 /** Upsides are cut to fit the card. Downsides never are. */
 export function card({ item_id: id, title, rank, explanation }, facts, isForText) {
   const price = facts.find((fact) => fact.is_money);
@@ -33,10 +41,10 @@ export function card({ item_id: id, title, rank, explanation }, facts, isForText
     button(classes, label, onclick, { "aria-label": `${label} ${title}`, "data-key": `${label} ${id}` });
   return el("li.card.panel", {},
     el("header", {}, el("span.rank", {}, rank),
-      el("div", {}, el("h2", {}, title),
+      el("div", {}, el("h2", { title }, title),
         price && el("p", {}, el("span.price", {}, price.text), price.name !== "price" && el("span.hint", {}, ` ${price.label}`))),
       fit(explanation)),
-    factList(others.slice(0, MOST_FACTS)),
+    factList(leading(others)),
     reasonList([...upsides.slice(0, downsides.length ? 2 : 3), ...downsides]),
     el("footer", {},
       action(".button.soft", "Why this?", () => update({ item: id })),

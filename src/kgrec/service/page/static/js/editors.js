@@ -9,6 +9,9 @@ const MOST_PILLS = 14;
 const after = (prefix, expression) =>
   expression.startsWith(prefix) ? expression.slice(prefix.length) : null;
 
+/** Without the space, a value such as "<5 years" would make the operator "=<". */
+const equals = (name, value) => `${name}=${/^[<>=]/.test(value) ? " " : ""}${value}`;
+
 /** Leaves alone what is being typed, unless the state has changed under it. */
 function setValue(field, value) {
   if (field.dataset.shown !== value) field.value = field.dataset.shown = value;
@@ -43,7 +46,7 @@ function categoryEditor({ name, label, values }, changed) {
     boxes.set(value, el("input", { type: "checkbox" }));
     pills.append(el("label.pill", {}, boxes.get(value), value));
   };
-  const named = (expression) => after(`${name}=`, expression)?.split("|") ?? [];
+  const named = (expression) => after(`${name}=`, expression)?.trim().split("|") ?? [];
   values.slice(0, values.length > MOST_PILLS ? MOST_PILLS / 2 : MOST_PILLS).forEach(add);
 
   function otherValue() {
@@ -71,7 +74,7 @@ function categoryEditor({ name, label, values }, changed) {
     },
     read() {
       const chosen = [...boxes.keys()].filter((value) => boxes.get(value).checked);
-      return chosen.length ? [`${name}=${chosen.join("|")}`] : [];
+      return chosen.length ? [equals(name, chosen.join("|"))] : [];
     },
   };
 }
@@ -81,8 +84,8 @@ function textEditor({ name, label }, changed) {
   return {
     element: field,
     owns: (expression) => expression.startsWith(`${name}=`),
-    show: ([expression = ""]) => setValue(field, after(`${name}=`, expression) ?? ""),
-    read: () => (field.value.trim() ? [`${name}=${field.value.trim()}`] : []),
+    show: ([expression = ""]) => setValue(field, after(`${name}=`, expression)?.trim() ?? ""),
+    read: () => (field.value.trim() ? [equals(name, field.value.trim())] : []),
   };
 }
 

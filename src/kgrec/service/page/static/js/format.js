@@ -4,6 +4,8 @@ export const upperFirst = (text) => text.charAt(0).toUpperCase() + text.slice(1)
 
 export const shortLabel = (label) => upperFirst(label.replace(/^number of /, ""));
 
+export const spaced = (name) => name.replaceAll("_", " ");
+
 export const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 

@@ -1,7 +1,7 @@
 // The match, attribute by attribute.
 
 import { el } from "./dom.js";
-import { STATUS_SIGNS, percent, upperFirst } from "./format.js";
+import { STATUS_SIGNS, percent, spaced, upperFirst } from "./format.js";
 
 const LONGEST_TEXT = 120;
 
@@ -23,7 +23,7 @@ function valueOf({ name, value, unit }, facts) {
 
 export function matchTable({ attributes, match }, facts) {
   const row = (attribute) => el("tr", {},
-    el("th", { scope: "row" }, upperFirst(attribute.name), el("small", {}, sourceOf(attribute))),
+    el("th", { scope: "row" }, upperFirst(spaced(attribute.name)), el("small", {}, sourceOf(attribute))),
     el("td", {}, attribute.wanted),
     el("td", {}, valueOf(attribute, facts)),
     el("td", {}, el(`span.badge.${attribute.status}`, {},

@@ -1,7 +1,7 @@
 // The match as a radar chart. It is drawn here, so that it follows the theme and fits a phone.
 
 import { el, svg } from "./dom.js";
-import { STATUS_SIGNS, percent, upperFirst } from "./format.js";
+import { STATUS_SIGNS, percent, spaced, upperFirst } from "./format.js";
 
 const RADIUS = 86;
 const HALF_WIDTH = 188;
@@ -14,7 +14,7 @@ const radiusOf = (match) => RADIUS * (HOLE + (1 - HOLE) * (match ?? 0));
 function label({ name, status, match }, [x, y], isCrowded) {
   const anchor = Math.abs(x) < 1 ? "middle" : x > 0 ? "start" : "end";
   const longest = anchor === "middle" && !isCrowded ? 24 : Math.floor((HALF_WIDTH - Math.abs(x)) / LETTER_WIDTH);
-  const text = upperFirst(name.length > longest ? `${name.slice(0, longest - 1)}…` : name);
+  const text = upperFirst(spaced(name.length > longest ? `${name.slice(0, longest - 1)}…` : name));
   const top = y + (y / RADIUS) * (anchor === "middle" && isCrowded ? 20 : 10) - 2;
   return svg("text", { x, y: top, "text-anchor": anchor }, text,
     svg("tspan", { x, dy: 14, class: `figure ${status}` }, `${STATUS_SIGNS[status]} ${percent(match)}`));
