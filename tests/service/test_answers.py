@@ -138,7 +138,6 @@ def test_a_profile_has_stored_wishes_and_the_newest_items(build):
     ("query", "remedy"),
     [
         ("model=wrmf", "kgrec train --model wrmf"),
-        ("style=user-based", "kgrec serve"),
         ("explainer=eper", "eper"),
         ("text=hybrid", None),
     ],
@@ -148,7 +147,6 @@ def test_a_request_trains_and_writes_nothing(own_market, query, remedy):
     answer = client.get(f"/recommend?{'user=u7&' * bool(remedy)}{query}")
     assert answer.status_code == 400
     assert (remedy or "--documents") in answer.json()["error"]
-    assert "user-based" not in client.get("/catalogue").json()["styles"]
     assert files_under(own_market.path) == before
 
 

@@ -1,11 +1,14 @@
+import re
 import socket
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from kgrec import KgrecError
 from kgrec.cli import app as cli
+from kgrec.service.app import create_app
 from kgrec.service.refusals import for_a_client
 from kgrec.service.settings import Settings, read_token
 from tests.service.servers import client_for
@@ -32,7 +35,50 @@ def guarded(cars):
     ],
 )
 def test_the_host_is_checked(guarded, host, status):
-    assert guarded.get("/health", headers={"Host": host}).status_code == status
+    assert guarded.get("/", headers={"Host": host}).status_code == status
+
+
+def test_a_load_balancer_may_check_health_by_any_address(guarded, client):
+    for service in (guarded, client):
+        headers = {"Host": "pod.example:8000", "X-Forwarded-For": "192.0.2.1"}
+        assert service.get("/health", headers=headers).status_code == 200
+
+
+def test_without_a_token_nothing_is_served_through_a_proxy_or_to_another_machine(client, guarded):
+    for name in ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP"):
+        forwarded = {name: "192.0.2.1"}
+        assert "needs a token" in client.get("/users", headers=forwarded).json()["error"]
+        assert guarded.get("/users", headers=forwarded | BEARER).status_code == 200
+    for address, status in {"192.0.2.1": 403, "127.0.0.1": 200, "::ffff:127.0.0.1": 200}.items():
+        caller = TestClient(client.app, "http://localhost", client=(address, 50000))
+        assert caller.get("/users").status_code == status
+
+
+def test_the_page_works_behind_a_proxy_that_changes_the_host_or_adds_a_prefix(cars):
+    app = create_app(cars, token=TOKEN, hosts=["*"])
+    proxied = TestClient(app, "http://upstream.example:8000", root_path="/recs")
+    assert proxied.get("/recs/").status_code == 200
+    assert proxied.get("/recs/page/icon.svg").status_code == 200
+    assert proxied.get("/recs/users").status_code == 401
+    headers = BEARER | {"Origin": "https://shop.example", "Sec-Fetch-Site": "same-origin"}
+    assert proxied.post("/recs/recommend", json={}, headers=headers).status_code == 200
+
+
+def test_an_app_for_other_hosts_needs_a_token(cars):
+    with pytest.raises(KgrecError, match="needs a token"):
+        create_app(cars, hosts=["shop.example"])
+
+
+@pytest.mark.parametrize("user", ["u7x", "zzz", ""])
+def test_a_mistaken_id_gives_away_no_other_users(client, user):
+    for path in ("/recommend", "/user"):
+        answer = client.get(path, params={"user": user})
+        assert answer.status_code == 404
+        assert re.findall("'(.*?)'", answer.json()["error"]) == [user]
+
+
+def test_a_field_for_one_value_is_refused_twice(client):
+    assert client.get("/recommend?user=u7&user=u8").status_code == 422
 
 
 @pytest.mark.parametrize(

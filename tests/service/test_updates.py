@@ -7,7 +7,10 @@ from threading import Event
 import httpx
 import polars as pl
 
+from kgrec.recsys import models
+from kgrec.workflows import stand_ins
 from tests.service.servers import client_for, served
+from tests.support import files_under
 
 QUESTION = "/recommend?user=u7&n=3"
 TOKEN = "a-token-for-these-tests"
@@ -47,6 +50,54 @@ def test_damaged_settings_leave_the_project_served_as_it_was(own_market, caplog)
     settings.write_text(whole)
     client.app.state.live.refresh()
     assert client.get("/health").json()["up_to_date"]
+
+
+def test_a_new_build_is_served_at_once_with_popularity_until_it_is_trained(own_market, caplog):
+    own_market.train("item-knn")
+    client, tables = client_for(own_market), own_market.tables
+    sold = client.get(QUESTION).json()["items"][0]["item_id"]
+    left = tables.vehicles.filter(pl.col("item_id").cast(str) != sold)
+    own_market.build_kg(items=left, interactions=tables.interactions, wishes=tables.wishes)
+    files = files_under(own_market.path)
+    client.app.state.live.refresh()
+    meanwhile = client.get(QUESTION).json()
+    assert client.get(f"/explain?item={sold}").status_code == 404
+    assert "kgrec train --model item-knn" in meanwhile["notes"][0]
+    assert not client.get("/health").json()["up_to_date"]
+    assert "kgrec train" in caplog.text
+    assert files_under(own_market.path) == files
+    popular = own_market.recommend("u7", n=3, model="most-popular").to_dict()
+    assert meanwhile["items"] == popular["items"]
+
+    own_market.train("item-knn")
+    client.app.state.live.refresh()
+    assert client.get(QUESTION).json() == own_market.recommend("u7", n=3).to_dict()
+    assert client.get("/health").json()["up_to_date"]
+
+
+def test_styles_learn_their_factors_in_memory_and_give_the_librarys_answer(own_market, monkeypatch):
+    files, client = files_under(own_market.path), client_for(own_market)
+    assert "user-based" in client.get("/catalogue").json()["styles"]
+    let_go, train = Event(), models.train
+    with monkeypatch.context() as patch:
+        patch.setattr(stand_ins, "_PATIENCE_SECONDS", 0)
+        patch.setattr(models, "train", lambda *given: let_go.wait(30) and train(*given))
+        assert "being learnt" in client.get(f"{QUESTION}&style=user-based").json()["error"]
+        let_go.set()
+    monkeypatch.setattr(stand_ins, "_PATIENCE_SECONDS", 120)
+    answer = client.get(f"{QUESTION}&style=user-based").json()
+    assert files_under(own_market.path) == files
+    assert answer == own_market.recommend("u7", n=3, style="user-based").to_dict()
+
+
+def test_a_lost_file_of_word_vectors_holds_back_no_update(build):
+    project = build(items="id,price\na,1\nb,2\nc,3\n")
+    client = client_for(project)
+    with (project.path / "kgrec.toml").open("a") as settings:
+        settings.write('\n[match]\nvectors = "lost.vec"\n')
+    project.update(items=pl.DataFrame({"id": ["b", "c"], "price": [2, 3]}))
+    client.app.state.live.refresh()
+    assert [item["item_id"] for item in client.get("/recommend").json()["items"]] == ["b", "c"]
 
 
 def test_a_newly_trained_model_is_served(own_market):

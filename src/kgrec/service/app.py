@@ -5,14 +5,15 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI, Query, Response
+from fastapi import APIRouter, FastAPI, Query, Request, Response
 
 from kgrec.project import Project
 from kgrec.service import charts, questions, schemas
 from kgrec.service.guard import Guard
 from kgrec.service.live import LiveProject
 from kgrec.service.page import StudyPlan, add_page
-from kgrec.service.refusals import add_refusals, as_json
+from kgrec.service.refusals import add_refusals, as_json, refusal
+from kgrec.service.settings import check_token
 from kgrec.templates.records import Record
 from kgrec.templates.results import Recommendations
 
@@ -30,8 +31,10 @@ def create_app(
 ) -> FastAPI:
     """Loads the project at once, and follows its changes while the app runs.
 
-    `hosts` are the names that it answers to beside the loopback's. "*" is any.
+    `hosts` are the names that it answers to beside the loopback's. "*" is any. They need a
+    `token`.
     """
+    check_token(hosts, token)
     live = LiveProject(project)
 
     @asynccontextmanager
@@ -61,9 +64,9 @@ def create_app(
 
     _add_questions(app.router, live)
     _add_browsing(app.router, live)
-    add_page(app, project.pinned(), study)
+    add_page(app, project.for_serving(), study)
     add_refusals(app, project.path.resolve())
-    app.add_middleware(Guard, token=token, hosts=hosts)
+    app.add_middleware(Guard, token=token or None, hosts=hosts)
     return app
 
 
@@ -119,7 +122,10 @@ def _add_twins(
 ) -> None:
     """GET with the fields in the address, and POST with them as JSON."""
 
-    async def get(asked: Annotated[query, Query()]) -> Response:
+    async def get(asked: Annotated[query, Query()], request: Request) -> Response:
+        for field, value in asked:
+            if not isinstance(value, list) and len(request.query_params.getlist(field)) > 1:
+                return refusal(422, f"{field} takes one value. Give it once.")
         return await answer(asked)
 
     async def post(asked: body) -> Response:

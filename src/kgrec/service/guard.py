@@ -15,6 +15,7 @@ from kgrec.service.refusals import refusal
 
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d*)?")
 _BODY_SECONDS = 30
+_PROXY_HEADERS = "forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -42,7 +43,8 @@ def is_loopback(host: str) -> bool:
 class Guard:
     def __init__(self, app: ASGIApp, token: str | None, hosts: Collection[str]) -> None:
         """`hosts` are the names that it answers to beside the loopback's. "*" is any."""
-        self._app, self._token, self._hosts = app, token, hosts
+        self._app, self._token = app, token
+        self._hosts = {host_name(host) or host for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -67,15 +69,24 @@ class Guard:
 
     def _refusal(self, scope: Scope, headers: Headers) -> Response | None:
         host = host_name(headers.get("host", ""))
-        if not (is_loopback(host) or host in self._hosts or "*" in self._hosts):
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        # A load balancer asks for it by an address of its own choice.
+        is_health_check = path == "/health"
+        if not (is_health_check or is_loopback(host) or self._answers_to(host)):
             return refusal(
                 400,
                 "The Host header doesn't name this service. Ask for 127.0.0.1, or start it with "
                 "--allow-host.",
             )
+        if self._token is None and not is_health_check and _is_from_elsewhere(scope, headers):
+            return refusal(
+                403,
+                "This request came through a proxy or from another machine, which needs a token. "
+                "Start the service with one in KGREC_TOKEN.",
+            )
         if self._is_cross_site(scope["method"], headers):
             return refusal(403, "Another site's page may not ask. Ask from that site's server.")
-        if not (_is_public(scope["path"]) or self._has_token(headers)):
+        if not (_is_public(path) or self._has_token(headers)):
             message = "The token is missing or wrong. Send it as Authorization: Bearer TOKEN."
             return refusal(401, message, {"WWW-Authenticate": "Bearer"})
         if len(scope["path"]) + len(scope["query_string"]) > MOST_URL_BYTES:
@@ -93,7 +104,10 @@ class Guard:
             return False
         origin = headers["origin"].partition("://")[2].lower()
         # A proxy may put its own Host in place of the browser's.
-        return origin != headers.get("host", "").lower() and host_name(origin) not in self._hosts
+        return origin != headers.get("host", "").lower() and not self._answers_to(host_name(origin))
+
+    def _answers_to(self, host: str) -> bool:
+        return host in self._hosts or "*" in self._hosts
 
     def _has_token(self, headers: Headers) -> bool:
         if self._token is None:
@@ -101,6 +115,17 @@ class Guard:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         is_same = hmac.compare_digest(given.strip().encode(), self._token.encode())
         return is_same and scheme.lower() == "bearer"
+
+
+def _is_from_elsewhere(scope: Scope, headers: Headers) -> bool:
+    """A Host of localhost proves nothing here: many proxies put it in, and any client can."""
+    if any(name in headers for name in _PROXY_HEADERS):
+        return True
+    try:
+        client = ipaddress.ip_address((scope.get("client") or ("",))[0])
+    except ValueError:  # a Unix socket, or a call within this process
+        return False
+    return not (getattr(client, "ipv4_mapped", None) or client).is_loopback
 
 
 def _is_public(path: str) -> bool:

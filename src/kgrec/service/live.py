@@ -15,6 +15,7 @@ from kgrec.project import Project
 
 _Answer = TypeVar("_Answer")
 _POLL_SECONDS = 0.5
+_TRAIN = "Run `kgrec train`."
 MOST_WAITING = 200
 log = logging.getLogger("kgrec.service")
 
@@ -32,11 +33,12 @@ class LiveProject:
     def __init__(self, project: Project) -> None:
         self._source = project
         self._seen: object = project.version()
-        self._served = _warmed(project)
+        self._served = project.for_serving()
+        self._served.warm()
         self._asking = ThreadPoolExecutor(1, "kgrec-asking")
         self._drawing = ThreadPoolExecutor(1, "kgrec-drawing")
         self._stopping = Event()
-        self.is_up_to_date = True
+        self.is_up_to_date = not self._served.needs_training
         self.waiting = 0
 
     async def ask(self, question: Callable[[Project], _Answer]) -> _Answer:
@@ -64,15 +66,28 @@ class LiveProject:
             return
         self._seen, self.is_up_to_date = version, False
         try:
-            self._served = _warmed(self._source)
+            self._served, is_untrained = self._successor()
         except Exception as error:
             is_fault = not isinstance(error, KgrecError | OSError)
             log.warning("Still serving the project as it was. %s", error, exc_info=is_fault)
             return
         # On that thread, so that it follows any question that is using the old one.
         self._asking.submit(free_memory).result()
-        self.is_up_to_date = True
-        log.info("Now serving the project's new state.")
+        self.is_up_to_date = not is_untrained
+        if is_untrained:
+            log.warning("Now serving the new data, with popularity for a model. %s", _TRAIN)
+        else:
+            log.info("Now serving the project's new state.")
+
+    def _successor(self) -> tuple[Project, bool]:
+        """New data never waits for a model, or what is sold would still be listed."""
+        project = self._source.for_serving()
+        is_untrained = project.needs_training
+        is_same_data = project.snapshot_id == self._served.snapshot_id
+        if is_untrained and is_same_data and not self._served.needs_training:
+            raise KgrecError(f"No model is trained with these settings. {_TRAIN}")
+        project.warm()
+        return project, is_untrained
 
     def watch(self) -> None:
         def poll() -> None:
@@ -93,10 +108,3 @@ def free_memory() -> None:
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-
-
-def _warmed(project: Project) -> Project:
-    """Pinned, with all loaded that the usual questions need."""
-    pinned = project.pinned()
-    pinned.warm()
-    return pinned

@@ -17,17 +17,17 @@ Ids = Annotated[list[Id], _ONE_OR_MORE]
 Expressions = Annotated[list[Expression], _ONE_OR_MORE]
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     # A misspelt `require`, if it were ignored, would list items that break a hard limit.
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
-class Search(_Strict):
+class Search(Strict):
     q: str = Field("", max_length=200, description="Words to look for, in any case.")
     limit: int = Field(20, ge=1, le=MOST_ITEMS)
 
 
-class Question(_Strict):
+class Question(Strict):
     user: Id | None = Field(None, description="Use this user's history and stored wishes.")
     n: int = Field(10, ge=1, le=MOST_ITEMS, description="The length of the list.")
     wish: Expressions = Field([], max_length=20, description="Soft wishes, such as seats>=7.")
@@ -101,7 +101,7 @@ class Chart(Recommend):
         return self
 
 
-class _Among(_Strict):
+class _Among(Strict):
     candidates: Ids | None = Field(None, max_length=20_000, description="Rank only these items.")
 
 

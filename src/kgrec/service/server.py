@@ -81,7 +81,7 @@ def worker_app() -> FastAPI:
     project = Project(settings.project, progress=False)
     # A first question imports the libraries. Frozen, they are left out of garbage collections,
     # each of which would hold up requests for over 100 ms. Snapshots must stay collectable.
-    project.pinned().warm()
+    project.for_serving().warm()
     import_module("gensim.models")  # or else the first update would, under load
     free_memory()
     gc.freeze()

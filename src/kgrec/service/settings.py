@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -38,11 +39,15 @@ class Settings(BaseModel):
         return [*names, self.host] if names else ["*"]
 
     def check(self) -> None:
-        if self.hosts() and self.token is None:
-            raise KgrecError(
-                "Lists reveal people's tastes, so serving beyond this machine needs a token. Put "
-                f"it in {TOKEN_VARIABLE}, or in a file named by --token-file. {_MAKE_ONE}"
-            )
+        check_token(self.hosts(), self.token)
+
+
+def check_token(hosts: Collection[str], token: str | None) -> None:
+    if hosts and not token:
+        raise KgrecError(
+            "Lists reveal people's tastes, so serving beyond this machine needs a token. Put "
+            f"it in {TOKEN_VARIABLE}, or in a file named by --token-file. {_MAKE_ONE}"
+        )
 
 
 def read_token(file: Path | None) -> str | None:

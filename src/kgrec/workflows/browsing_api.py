@@ -15,9 +15,13 @@ from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.recsys.models import MODEL_NAMES
 from kgrec.templates.records import Record
-from kgrec.workflows.arguments import Id, as_texts
+from kgrec.workflows.arguments import Id, as_id, as_texts
 from kgrec.workflows.eper import EperModels
+from kgrec.workflows.item_facts import item_facts
 from kgrec.workflows.opened import OpenedProject
+from kgrec.workflows.people import Request
+from kgrec.workflows.readings import readings
+from kgrec.workflows.stand_ins import StandInArtefacts
 from kgrec.workflows.stored_artefacts import lacks_rating_factors
 
 _COMMONEST = 50
@@ -27,12 +31,18 @@ _SEARCHED: "WeakKeyDictionary[Vocabulary, pl.DataFrame]" = WeakKeyDictionary()
 
 
 class BrowsingApi(OpenedProject):
+    @property
+    def snapshot_id(self) -> str:
+        """Names the build or update that is in use."""
+        return self._open()[0].snapshot.folder.name
+
     def describe(self) -> Record:
         """The attributes that wishes can name, and the options that work without training."""
         engine = self._question({})[0]
         artefacts, snapshot = engine.artefacts, engine.snapshot
         catalogue = snapshot.catalogue
-        withheld = _STYLES_WITH_FACTORS if lacks_rating_factors(artefacts) else ()
+        has_factors = isinstance(artefacts, StandInArtefacts) or not lacks_rating_factors(artefacts)
+        withheld = () if has_factors else _STYLES_WITH_FACTORS
         return {
             "noun": catalogue.noun,
             "counts": {
@@ -60,7 +70,7 @@ class BrowsingApi(OpenedProject):
         return {"users": users, "total": len(found)}
 
     def find_items(self, query: str = "", limit: int = 20) -> Record:
-        """Likewise by id and title, sold items included."""
+        """The items, sold or not, whose id or title holds each word of the query, and `total`."""
         snapshot = self._open()[0].snapshot
         found = _search(snapshot.catalogue.items, snapshot.catalogue.titles, query)
         return {"items": [_item(snapshot, at) for at in found.head(limit)], "total": len(found)}
@@ -68,7 +78,7 @@ class BrowsingApi(OpenedProject):
     def profile(self, user: Id) -> Record:
         """A user's stored wishes, and the latest items of their history, newest first."""
         snapshot = self._open()[0].snapshot
-        (position,) = _positions(snapshot.users, user)
+        position = _user_position(snapshot, user)
         id_, history = snapshot.users[position], snapshot.interactions.history(position)
         columns = history.items, history.ratings, history.positive
         recent = zip(*(column[::-1][:_RECENT].tolist() for column in columns), strict=True)
@@ -86,11 +96,34 @@ class BrowsingApi(OpenedProject):
             ],
         }
 
+    def item_facts(self, items: Id | Iterable[Id]) -> list[Record]:
+        """Each item's title, and up to 20 known values in words. Unknown ids are left out."""
+        catalogue = self._open()[0].snapshot.catalogue
+        found = ((id_, catalogue.items.find(id_)) for id_ in as_texts(items))
+        return [{"item_id": id_} | item_facts(catalogue, at) for id_, at in found if at is not None]
+
+    def read_wishes(
+        self, user: Id | None = None, *, wish: Iterable[str] = (), require: Iterable[str] = ()
+    ) -> Record:
+        """How each expression is read, and which of the user's stored wishes they replace.
+
+        One that can't be read has a `problem`. An unknown user has no stored wishes.
+        """
+        snapshot = self._open()[0].snapshot
+        position = snapshot.users.find(as_id(user) or "")
+        stored = () if position is None else snapshot.wishes.get(snapshot.users[position], ())
+        return readings(snapshot.catalogue, Request(as_texts(wish), as_texts(require)), stored)
+
     def check_ids(self, user: Id | None = None, items: Iterable[Id] = ()) -> None:
         """Raises `NotFoundError` for the first that the project lacks."""
         snapshot = self._open()[0].snapshot
-        _positions(snapshot.users, user)
-        _positions(snapshot.catalogue.items, items)
+        if user is not None:
+            _user_position(snapshot, user)
+        try:
+            for id_ in as_texts(items):
+                snapshot.catalogue.items.position(id_)
+        except KgrecError as error:
+            raise NotFoundError(str(error)) from None
 
     def _has_eper(self) -> bool:
         with suppress(KgrecError):
@@ -98,11 +131,11 @@ class BrowsingApi(OpenedProject):
         return False
 
 
-def _positions(vocabulary: Vocabulary, ids: Id | Iterable[Id] | None) -> list[int]:
-    try:
-        return [*map(vocabulary.position, as_texts(ids))]
-    except KgrecError as error:
-        raise NotFoundError(str(error)) from None
+def _user_position(snapshot: Snapshot, user: Id) -> int:
+    """No near id is suggested, since a site may pass the message on to a visitor."""
+    if (position := snapshot.users.find(as_id(user) or "")) is None:
+        raise NotFoundError(f"There is no user {user!r}. Check the id, or ask with no user.")
+    return position
 
 
 def _item(snapshot: Snapshot, item: int) -> Record:

@@ -1,14 +1,35 @@
 """The methods of `Project` that do the slow work before a first question."""
 
 from contextlib import suppress
+from typing import Self
 
 from kgrec.errors import KgrecError
 from kgrec.workflows.asking_api import AskingApi
 from kgrec.workflows.browsing_api import BrowsingApi
+from kgrec.workflows.stand_ins import StandInArtefacts
 from kgrec.workflows.stored_artefacts import lacks_rating_factors
 
 
 class ReadyingApi(AskingApi, BrowsingApi):
+    @property
+    def needs_training(self) -> bool:
+        """Whether there is a log to learn from, and the model in use isn't trained on it."""
+        artefacts = self._open()[0]
+        has_history = artefacts.snapshot.interactions.positive.any()
+        return bool(has_history and not artefacts.trained_on(self._model_in_use))
+
+    def for_serving(self) -> Self:
+        """`pinned`, but popularity stands in for an untrained model in use, with a note.
+
+        Rating factors that the folder lacks are learnt in memory, when a style first needs them.
+        """
+        served = self.pinned()
+        assert served._opened
+        version, stored, engines = served._opened
+        artefacts = StandInArtefacts(**vars(stored), model_in_use=served._model_in_use)
+        served._opened = version, artefacts, engines
+        return served
+
     def prepare(self) -> None:
         """Learn what the usual questions need and the folder lacks, so that none has to."""
         artefacts = self._open()[0]
@@ -21,7 +42,7 @@ class ReadyingApi(AskingApi, BrowsingApi):
                 artefacts.word_vectors()
             if has_history and lacks_rating_factors(artefacts):
                 artefacts.rating_factors()
-        if has_history and not artefacts.trained_on(self._model_in_use):
+        if self.needs_training:
             artefacts.model(self._model_in_use)
 
     def warm(self) -> None:
@@ -34,6 +55,8 @@ class ReadyingApi(AskingApi, BrowsingApi):
             self.recommend(snapshot.users[int(active[0])]).to_dict()
         if snapshot.documents_digest:
             self.recommend(text=str(snapshot.documents["label"][0] or "")).to_dict()
-        artefacts.word_vectors()
+        # A missing file of vectors stops only the questions that need it.
+        with suppress(KgrecError):
+            artefacts.word_vectors()
         self.find_users()
         self.find_items()

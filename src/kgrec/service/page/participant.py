@@ -2,8 +2,9 @@
 
 from pydantic import BaseModel
 
-from kgrec.service.page.facts import ItemFacts, ShownFact
+from kgrec.project import Project
 from kgrec.service.page.questions import Question
+from kgrec.service.page.schemas import ItemFacts, ShownFact
 
 
 class Stimulus(BaseModel):
@@ -37,6 +38,5 @@ class Screen(BaseModel):
     questions: list[Question]
 
 
-def trial_of(item: ItemFacts | None, stimuli: list[Stimulus]) -> Trial:
-    assert item, "a recommended item is in the catalogue"
-    return Trial(**dict(item), stimuli=stimuli)
+def trial_of(project: Project, item_id: str, stimuli: list[Stimulus]) -> Trial:
+    return Trial(**project.item_facts(item_id)[0], stimuli=stimuli)

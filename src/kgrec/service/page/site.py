@@ -6,33 +6,18 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, ConfigDict, Field
 
 from kgrec.errors import KgrecError
 from kgrec.project import Project
 from kgrec.service.live import LiveProject
-from kgrec.service.page.facts import ItemFacts, facts_of
 from kgrec.service.page.plan import StudyPlan
-from kgrec.service.page.preferences import Readings, read_preferences
+from kgrec.service.page.schemas import Facts, ItemIds, Readings, UsersWishes
 from kgrec.service.page.study import Study
-from kgrec.service.page.study_routes import Wishes, add_study
-from kgrec.service.questions import Id
+from kgrec.service.page.study_routes import add_study
+from kgrec.templates.records import Record
 
 _STATIC = Path(__file__).with_name("static")
 _OPEN_IN_A_STUDY = {"/openapi.json", "/health", "/catalogue", "/items"}
-
-
-class UsersWishes(Wishes):
-    user: Id | None = None
-
-
-class ItemIds(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    items: list[Id] = Field(max_length=200)
-
-
-class Facts(BaseModel):
-    items: list[ItemFacts] = Field(description="Without ids that the catalogue lacks.")
 
 
 def add_page(app: FastAPI, project: Project, study: StudyPlan | None) -> None:
@@ -50,17 +35,16 @@ def add_page(app: FastAPI, project: Project, study: StudyPlan | None) -> None:
     async def page() -> FileResponse:
         return FileResponse(_STATIC / ("study.html" if study else "index.html"))
 
-    @app.post("/facts", operation_id="facts")
-    async def facts(asked: ItemIds) -> Facts:
+    @app.post("/facts", response_model=Facts, operation_id="facts")
+    async def facts(asked: ItemIds) -> Record:
         """Items' titles and values, in words."""
-        found = await live.ask(lambda served: [facts_of(served, id_) for id_ in asked.items])
-        return Facts(items=[item for item in found if item])
+        return {"items": await live.ask(lambda served: served.item_facts(asked.items))}
 
-    @app.post("/preferences", operation_id="preferences")
-    async def preferences(asked: UsersWishes) -> Readings:
+    @app.post("/preferences", response_model=Readings, operation_id="preferences")
+    async def preferences(asked: UsersWishes) -> Record:
         """How wishes are read, and which of the user's stored ones they replace."""
         if study and asked.user is not None:
             raise KgrecError("No user can be asked about during a study. Leave the user out.")
         return await live.ask(
-            lambda served: read_preferences(served, asked.user, asked.wish, asked.require)
+            lambda served: served.read_wishes(asked.user, wish=asked.wish, require=asked.require)
         )

@@ -4,22 +4,16 @@ from typing import Annotated
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from kgrec.service.live import LiveProject
+from kgrec.service.page.schemas import Wishes
 from kgrec.service.page.study import Progress, Study
-from kgrec.service.questions import Expression, Id
+from kgrec.service.questions import Id, Strict
 from kgrec.workflows.arguments import Asking
 
 
-class Wishes(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    wish: list[Expression] = Field([], max_length=20)
-    require: list[Expression] = Field([], max_length=20)
-
-
-class Keyed(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Keyed(Strict):
     key: str = Field(pattern="^[0-9a-f]{32}$", description="A secret that the client makes up.")
 
 

@@ -7,7 +7,6 @@ from kgrec.explain.kinds import ClassMet, NoReason
 from kgrec.project import Project
 from kgrec.service.page import questions
 from kgrec.service.page.balance import balanced_order
-from kgrec.service.page.facts import facts_of
 from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial, trial_of
 from kgrec.service.page.questions import Answers, Row
 from kgrec.templates.records import evidence
@@ -43,7 +42,7 @@ def materials(project: Project, styles: Sequence[str], asking: Asking) -> list[T
     if not usable:
         raise KgrecError("That gives too little to explain. Add liked items, or drop a must-have.")
     usable.sort(key=lambda id_: -len(spoken[id_]))
-    return [trial_of(facts_of(project, id_), spoken[id_]) for id_ in usable[:_ITEMS]]
+    return [trial_of(project, id_, spoken[id_]) for id_ in usable[:_ITEMS]]
 
 
 def _stimulus(style: str, item: RankedItem) -> Stimulus | None:

@@ -9,7 +9,6 @@ from kgrec.errors import KgrecError
 from kgrec.project import Project
 from kgrec.service.page import questions
 from kgrec.service.page.balance import balanced_pairs
-from kgrec.service.page.facts import facts_of
 from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial, trial_of
 from kgrec.service.page.questions import Row
 from kgrec.templates.tone import BUILT_IN
@@ -33,7 +32,7 @@ def materials(project: Project, tones: Sequence[str], asking: Asking) -> list[Tr
             spoken.setdefault(item.item_id, []).append(stimulus)
     if not spoken:
         raise KgrecError("Nothing fits all that you must have. Drop a must-have.")
-    return [trial_of(facts_of(project, id_), stimuli) for id_, stimuli in spoken.items()]
+    return [trial_of(project, id_, stimuli) for id_, stimuli in spoken.items()]
 
 
 def arranged(trials: Sequence[Trial], tones: Sequence[str], number: int) -> list[Trial]:
