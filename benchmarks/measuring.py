@@ -68,6 +68,11 @@ class MemoryWatch:
                 return
 
 
+def peak_of(memory: MemoryWatch, maxrss: int) -> int:
+    """The sampled sum or, if it is higher, the exact peak of the largest process."""
+    return max(memory.peak_bytes, maxrss * _MAXRSS_UNIT)
+
+
 def kgrec_command(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "kgrec", *map(str, arguments)]
 
@@ -77,7 +82,6 @@ def run_kgrec(*arguments: object) -> Measured:
 
 
 def run(command: Sequence[str]) -> Measured:
-    """The peak is the sampled sum or, if it is higher, the exact peak of the largest process."""
     with tempfile.NamedTemporaryFile("r") as costs:
         launcher = [sys.executable, "-I", "-S", "-c", _LAUNCHER, costs.name, *command]
         pipe = subprocess.PIPE
@@ -89,5 +93,4 @@ def run(command: Sequence[str]) -> Measured:
         if process.returncode:
             raise CommandError(f"{' '.join(command)} failed:\n{errors}")
         seconds, cpu_seconds, largest = map(float, costs.read().split())
-    peak = max(memory.peak_bytes, int(largest) * _MAXRSS_UNIT)
-    return Measured(seconds, cpu_seconds, peak, output)
+    return Measured(seconds, cpu_seconds, peak_of(memory, int(largest)), output)

@@ -27,8 +27,8 @@ def zipf(random: np.random.Generator, count: int, shape: int | tuple[int, int]) 
     return (3 * (count / 3 + 1) ** random.random(shape) - 3).astype(int)
 
 
-def generate(file: Path, count: int) -> None:
-    random = np.random.default_rng(0)
+def generate(file: Path, count: int, seed: int = 0) -> None:
+    random = np.random.default_rng(seed)
     letters = random.integers(ord("a"), ord("z") + 1, (WORDS, 8), np.uint8)
     words = pl.Series([*(row.tobytes().decode() for row in letters), *sorted(ENGLISH_STOP_WORDS)])
     own_words = random.integers(1000, WORDS, (SUBJECTS, 2000))
