@@ -99,7 +99,7 @@ class Paths:
         if not len(recent):
             return [None] * len(items)
         strength = self.overlap(items, recent) * recency_weight(recency)
-        best, are_linked = recent[strength.argmax(axis=1)], strength.any(axis=1)
+        best, are_linked = recent[strength.argmax(axis=1)], strength.max(axis=1) > 0
         return [
             SimilarItem(OtherItem.beside(self._catalogue, past, item), self.shared(item, past))
             if is_linked

@@ -10,10 +10,11 @@ from kgrec.arrays import Mask, Positions
 from kgrec.explain.explanation import Driver, Fact, OtherItem
 from kgrec.explain.kinds import Alternative, WhyNot
 from kgrec.explain.matches import value_of
+from kgrec.explain.nearest import nearest_item
 from kgrec.explain.paths import Paths
 from kgrec.match.matcher import Matcher
 from kgrec.match.person import Person
-from kgrec.match.preferences import Choice, Preference, Range
+from kgrec.match.preferences import Preference, Range
 from kgrec.recsys.ranking import Ranker, Ranking
 
 _DRIVERS_NAMED = 3
@@ -78,19 +79,7 @@ class WhyNotFinder:
         catalogue, options = person.catalogue, options[options != item]
         if not len(options):
             return None
-        nearness = np.array(
-            [catalogue.titles[other] == catalogue.titles[item] for other in options], float
-        )
-        for attribute in catalogue.numbers:
-            if isinstance(value := value_of(attribute, item), float):
-                nearness += np.nan_to_num(
-                    self.matcher.fit(Range(attribute, value, value), options).closeness
-                )
-        for category in catalogue.categories:
-            if isinstance(labels := value_of(category, item), tuple):
-                fit = self.matcher.fit(Choice(category, labels), options)
-                nearness += np.nan_to_num(fit.closeness) * (1 if category.curated else 0.5)
-        nearest = int(options[nearness.argmax()])
+        nearest = nearest_item(self.matcher, item, options)
         broken = [
             r.attribute for r in person.requirements if not self.matcher.met(r, np.array([item]))[0]
         ]

@@ -140,8 +140,18 @@ class CategoryAttribute(Attribute):
         """For each value of each of the items: the item's place in `items`, and the value."""
         if self.is_multi_valued:
             return sparse_rows.entries(self.members, items)
-        (places,) = self.known[items].nonzero()
-        return places, self.members.indices[self.members.indptr[items[places]]]
+        values = self.sole_values[items]
+        (places,) = (values >= 0).nonzero()
+        return places, values[places]
+
+    @cached_property
+    def sole_values(self) -> Positions:
+        """Unless it `is_multi_valued`: each item's value, or -1."""
+        values: Positions = self.members.indices
+        if len(values) < len(self.known):
+            values = np.full(len(self.known), -1, np.int32)
+            values[self.known] = self.members.indices
+        return values
 
     @cached_property
     def in_tree(self) -> Floats:

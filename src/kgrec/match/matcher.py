@@ -227,6 +227,9 @@ def _value_closeness(
 
 def _best_per_item(attribute: CategoryAttribute, items: Positions, by_value: Floats) -> Floats:
     """NaN for an item with no value."""
+    if len(by_value) and not attribute.is_multi_valued:
+        values = attribute.sole_values.take(items)
+        return np.where(values < 0, np.nan, np.fmax(by_value.take(values), 0))
     places, values = attribute.entries(items)
     best = np.where(attribute.known[items], 0.0, np.nan)
     np.fmax.at(best, places, by_value[values])
