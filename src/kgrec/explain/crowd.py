@@ -44,12 +44,12 @@ class Crowd:
         return {name: np.bincount(each, minlength=log.item_count) for name, each in items.items()}
 
     @cached_property
-    def _sorted(self) -> dict[str, Positions]:
-        counts = {"met": self._counts["met"], "popularity": self.log.popularity}
-        return {name: np.sort(each[self._catalogue.on_offer]) for name, each in counts.items()}
+    def _sorted_popularity(self) -> Positions:
+        return np.sort(self.log.popularity[self._catalogue.on_offer])
 
-    def _ahead_of(self, measure: str, count: int) -> float:
-        return int(self._sorted[measure].searchsorted(count)) / max(len(self._sorted[measure]), 1)
+    @cached_property
+    def _sorted_audiences(self) -> Positions:
+        return np.sort(self._counts["met"][self._catalogue.on_offer])
 
     def together(self, person: Person, items: Positions, others: Positions) -> Positions:
         """Items x others: how many people, this one aside, took to both."""
@@ -79,17 +79,21 @@ class Crowd:
 
     def popular(self, item: int) -> Popular | None:
         count = int(self.log.popularity[item])
-        ahead_of = self._ahead_of("popularity", count) if count >= LEAST_PEOPLE else 0
+        ahead_of = _ahead_of(self._sorted_popularity, count) if count >= LEAST_PEOPLE else 0
         return Popular(count, ahead_of) if ahead_of >= _POPULAR_SHARE else None
 
     def audience(self, item: int) -> Audience | None:
         count = int(self._counts["met"][item])
         if count < LEAST_PEOPLE:
             return None
-        top_share = 1 - self._ahead_of("met", count)
+        top_share = 1 - _ahead_of(self._sorted_audiences, count)
         return Audience(count, self.all_rated, top_share if 0 < top_share <= 0.5 else None)
 
     def word_of_mouth(self, item: int) -> WordOfMouth | None:
         """Only where most who rated it liked it, since it is offered as a point in favour."""
         liked, raters = (int(self._counts[name][item]) for name in ("liked", "rated"))
         return WordOfMouth(liked, raters) if liked >= LEAST_PEOPLE and 2 * liked > raters else None
+
+
+def _ahead_of(sorted_counts: Positions, count: int) -> float:
+    return int(sorted_counts.searchsorted(count)) / max(len(sorted_counts), 1)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from kgrec.kg.catalogue import Attribute, ItemClass, NumberAttribute
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.quantities import tidy
+from kgrec.kg.vocabulary import Vocabulary
 from kgrec.ontology.names import class_phrase, name_words
 from kgrec.ontology.rules.values import number_of
 from kgrec.ontology.terms import KGREC, RDF, RDFS, Triple, lexical_form, literal, local_name
@@ -57,6 +58,7 @@ class Deriver:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._catalogue = snapshot.catalogue
+        self._items = Vocabulary(snapshot.catalogue.nodes, "item")
 
     @cached_property
     def _attributes(self) -> dict[str, Attribute]:
@@ -69,9 +71,9 @@ class Deriver:
             by_node[node] = replace(attribute, graph_factor=1.0) if is_number else attribute  # type: ignore[call-arg]
         return by_node
 
-    @cached_property
-    def _titles(self) -> dict[str, str]:
-        return dict(zip(self._catalogue.nodes, self._catalogue.titles, strict=True))
+    def _title(self, node: str) -> str | None:
+        item = self._items.exact(node)
+        return None if item is None else self._catalogue.titles[item]
 
     def membership(self, item: int, item_class: ItemClass) -> Derivation | None:
         """None for an item that an update has taken out of the graph."""
@@ -164,7 +166,7 @@ class Deriver:
         if node[0] != "<":
             return "an unnamed thing" if node[0] == "_" else node
         own = self._attributes.get(node)
-        name = own.label if own else self._snapshot.labels.get(node) or self._titles.get(node)
+        name = own.label if own else self._snapshot.labels.get(node) or self._title(node)
         return name or unquote(local_name(node)).replace("_", " ")
 
     def _value(self, term: str, attribute: Attribute) -> float | str:

@@ -48,7 +48,7 @@ class Interactions:
     @cached_property
     def offsets(self) -> Positions:
         """User u has the rows from `offsets[u]` to `offsets[u + 1]`."""
-        return np.searchsorted(self.users, np.arange(self.user_count + 1))
+        return self.users.searchsorted(np.arange(self.user_count + 1, dtype=self.users.dtype))
 
     @cached_property
     def positive_matrix(self) -> csr_array:

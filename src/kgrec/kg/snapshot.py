@@ -30,6 +30,7 @@ from kgrec.kg.log_triples import log_triples
 from kgrec.kg.reasoning import Closure
 from kgrec.kg.reviews import Reviews
 from kgrec.kg.vocabulary import Vocabulary
+from kgrec.kg.wishes import Wishes
 
 _GROUPS = {
     "numbers": NumberAttribute,
@@ -273,12 +274,8 @@ class Snapshot:
         return Interactions(**columns, user_count=len(self.users), item_count=len(self.catalogue))
 
     @cached_property
-    def wishes(self) -> dict[str, list[tuple[str, bool]]]:
-        """By user id: each expression, and whether it is required."""
-        by_user: dict[str, list[tuple[str, bool]]] = {}
-        for user, expression, required in self._table("wishes").iter_rows():
-            by_user.setdefault(user, []).append((expression, required))
-        return by_user
+    def wishes(self) -> Wishes:
+        return Wishes(self._table("wishes"))
 
 
 def _mapped(file: Path) -> mmap.mmap:
