@@ -1,5 +1,7 @@
 """The command line. It only parses and formats; `kgrec.project` does the work."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -37,6 +39,8 @@ app.add_typer(study.app, name="study")
 
 
 def main() -> None:
+    # Otherwise Python's last act is to search every library's objects for cycles, for 0.2 s.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8")

@@ -7,7 +7,6 @@ build, join and store millions of triples with no Python object for each.
 from collections.abc import Iterable, Mapping
 
 import polars as pl
-import pyoxigraph as ox
 
 Triple = tuple[str, str, str]
 TRIPLE_SCHEMA = {"subject": pl.String, "predicate": pl.String, "object": pl.String}
@@ -62,11 +61,15 @@ def triple_table(triples: Iterable[Triple]) -> pl.DataFrame:
 
 
 def literal(value: str | int | float | bool) -> str:
+    import pyoxigraph as ox
+
     return str(ox.Literal(value))
 
 
 def lexical_form(term: str) -> str:
     """A literal's text without its quotes, escapes, language or datatype."""
+    import pyoxigraph as ox
+
     quad = next(ox.parse(f"_:s <urn:p> {term} .", ox.RdfFormat.N_TRIPLES))
     assert isinstance(quad.object, ox.Literal)
     return quad.object.value

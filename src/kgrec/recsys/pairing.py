@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from kgrec.arrays import Floats, Mask
 from kgrec.recsys.queries import Query
@@ -48,6 +47,8 @@ def log_odds(scores: Floats, hits: Mask) -> tuple[float, float]:
 
     A weak prior, of a slope of 1 per standard deviation, gives an answer even with no hits.
     """
+    from scipy.special import expit
+
     if not len(scores):
         return 1.0, 0.0
     mean, deviation = float(scores.mean()), max(float(scores.std()), 1e-3)

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import rel_entr
 
 from kgrec.arrays import Positions
 from kgrec.explain.explanation import Fact, Reason, Support
@@ -14,6 +13,8 @@ from kgrec.match.person import Person
 
 
 def relative_entropy(own: float, general: float) -> float:
+    from scipy.special import rel_entr
+
     return float(rel_entr(own, general) + rel_entr(1 - own, 1 - general))
 
 
