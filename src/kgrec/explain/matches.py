@@ -27,11 +27,11 @@ def _values_of(attribute: Attribute | None, items: Positions) -> list[Value]:
     if isinstance(attribute, NumberAttribute):
         return [None if math.isnan(x) else float(x) for x in attribute.values[items].tolist()]
     if isinstance(attribute, CategoryAttribute):
-        labels: list[list[str]] = [[] for _ in range(len(items))]
-        places, values = attribute.entries(items)
-        for place, value in zip(places.tolist(), values.tolist(), strict=True):
-            labels[place].append(attribute.values[value])
-        return [tuple(own) or None for own in labels]
+        labels = attribute.values
+        if not attribute.is_multi_valued:
+            return [(labels[v],) if v >= 0 else None for v in attribute.sole_values[items].tolist()]
+        rows = (attribute.of_item(item).tolist() for item in items.tolist())
+        return [tuple([labels[value] for value in row]) or None for row in rows]
     if isinstance(attribute, TextAttribute):
         return [attribute.texts[item] for item in items.tolist()]
     return [None] * len(items)

@@ -62,6 +62,11 @@ class Paths:
         return np.concatenate(parts)
 
     @cached_property
+    def _ranks(self) -> Positions:
+        """Each column's place, from the most specific."""
+        return np.argsort(np.argsort(-self._specificity, kind="stable"))
+
+    @cached_property
     def _starts(self) -> Positions:
         """Where each category's columns begin in `_values`."""
         return np.cumsum([0, *(len(attribute.values) for attribute in self._catalogue.categories)])
@@ -77,7 +82,7 @@ class Paths:
     def _common(self, item: int, other: int) -> list[int]:
         """The most specific first."""
         common = set(self._columns(item)).intersection(self._columns(other))
-        return sorted(common, key=lambda column: (-self._specificity.item(column), column))
+        return sorted(common, key=self._ranks.item)
 
     def shared(self, item: int, other: int) -> tuple[Fact, ...]:
         return self._facts(*self._common(item, other)[:_MOST_SHARED])

@@ -1,6 +1,7 @@
 """Choosing what is worth saying about each item on one person's list."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from kgrec.explain.kinds import (
     SimilarItem,
     TasteMet,
 )
-from kgrec.explain.matches import meeting_fact
 from kgrec.match.matcher import Matcher
 from kgrec.match.person import Person
 from kgrec.match.preferences import Choice, Preference, Range
@@ -48,15 +48,15 @@ class ReasonChooser:
         """The reasons that go with the drivers that raised the score most."""
         content = Signal.CONTENT
         by_name = {d.name: d.contribution for d in drivers if d.signal is content}
-        tastes = sorted(
-            self._tastes(matches), key=lambda t: -by_name.get(t.fact.attribute.label, 0)
-        )
+        met = [match for match in matches if match.status == "met" and match.source == "inferred"]
+        met.sort(key=lambda match: -by_name.get(match.preference.attribute.label, 0))
+        tastes = list(islice(filter(None, map(self._taste, met)), _MOST_TASTES))
         options: list[tuple[float, Reason]] = [
-            (by_name.get(taste.fact.attribute.label, 0), taste) for taste in tastes[:_MOST_TASTES]
+            (by_name.get(taste.fact.attribute.label, 0), taste) for taste in tastes
         ]
         for link in links:
             if isinstance(link, SimilarItem):
-                said = [taste.fact for taste in tastes[:_MOST_TASTES]]
+                said = [taste.fact for taste in tastes]
                 if fresh := tuple(fact for fact in link.shared if fact not in said):
                     pull = max(by_name.get(fact.attribute.label, 0) for fact in fresh)
                     options.append((pull, SimilarItem(link.past, fresh)))
@@ -80,19 +80,17 @@ class ReasonChooser:
         )
         return [MainDriver(main)] if main and main.contribution > 0 else []
 
-    def _tastes(self, matches: Sequence[AttributeMatch]) -> Iterator[TasteMet]:
-        for match in matches:
-            if match.source == "inferred" and match.status == "met":
-                fact, taste = meeting_fact(match), match.preference
-                if isinstance(taste, Choice) and isinstance(fact.value, tuple):
-                    # Count the one value that the sentence names, not all that the taste allows.
-                    label = next((v for v in taste.labels if v in fact.value), None)
-                    if label is None:
-                        continue
-                    fact, taste = Fact(fact.attribute, (label,)), Choice(taste.attribute, (label,))
-                support = self._support(taste)
-                if support.count > 1 or support.total <= 2:
-                    yield TasteMet(match, fact, support)
+    def _taste(self, match: AttributeMatch) -> TasteMet | None:
+        """None where the history is too thin to speak of."""
+        fact, taste = match.fact, match.preference
+        if isinstance(taste, Choice) and isinstance(fact.value, tuple):
+            # Count the one value that the sentence names, not all that the taste allows.
+            label = next((label for label in taste.labels if label in fact.value), None)
+            if label is None:
+                return None
+            fact, taste = Fact(fact.attribute, (label,)), Choice(taste.attribute, (label,))
+        support = self._support(taste)
+        return TasteMet(match, fact, support) if support.count > 1 or support.total <= 2 else None
 
     def downsides(
         self, matches: Sequence[AttributeMatch], item: int, reasons: Sequence[Reason]

@@ -40,8 +40,10 @@ def shared_counts(
     matrix: csr_array, rows: Positions, others: Positions, ignored: int | None
 ) -> Positions:
     """Rows x others: how many columns both have, the `ignored` one aside. For long rows."""
-    places, theirs = entries(matrix, others)
-    cells, counts = places * 256, np.empty((len(rows), len(others)), int)
+    parts = [row(matrix, at) for at in others.tolist()]
+    theirs = np.concatenate([np.empty(0, int), *parts])
+    cells = np.arange(0, 256 * len(others), 256).repeat(np.fromiter(map(len, parts), int))
+    counts = np.empty((len(rows), len(others)), int)
     for first in range(0, len(rows), 8):
         # A byte for each column says which of eight rows have it.
         eight, marks = rows[first : first + 8].tolist(), np.zeros(matrix.shape[1], np.uint8)
