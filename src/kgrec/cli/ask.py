@@ -2,17 +2,18 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
 import kgrec
 from kgrec.cli import options
-from kgrec.cli.output import Output
+from kgrec.cli.output import tell
 from kgrec.errors import KgrecError
 
 if TYPE_CHECKING:
     from kgrec.project import Project
+    from kgrec.templates.results import Recommendations
     from kgrec.workflows.arguments import Asking
 
 _ASKED = (
@@ -37,11 +38,32 @@ def _asking(context: typer.Context) -> "Asking":
     return cast("Asking", {name: value for name, value in given.items() if value is not None})
 
 
-def _output(context: typer.Context, opened: "Project", title: str, **asked: object) -> Output:
+def _show(
+    context: typer.Context, opened: "Project", title: str, result: "Recommendations", **asked: Any
+) -> None:
+    from kgrec.workflows.batch.output import Output
+
     given = context.params
     out, charts = (None if given[name] is None else Path(given[name]) for name in ("out", "charts"))
     cover = partial(opened.report_cover, title, given | asked)
-    return Output(given["format_"], out, charts, given["chart_format"], cover)
+    tell(
+        Output(given["format_"], out, charts, given["chart_format"], cover).write_one(result),
+        charts,
+    )
+
+
+def _show_many(context: typer.Context, opened: "Project", **asked: Any) -> None:
+    given = context.params
+    where = {name: given[name] for name in ("charts", "chart_format", "workers", "scheduler")}
+    tell(
+        opened.write_lists(given["out"], format=given["format_"], **where, **asked), given["charts"]
+    )
+
+
+def _refuse_workers(context: typer.Context, many: str) -> None:
+    for name in ("workers", "scheduler"):
+        if context.params[name] is not None:
+            raise KgrecError(f"--{name} is for many lists, with {many}. Drop it.")
 
 
 def recommend(
@@ -69,6 +91,8 @@ def recommend(
     out: options.Out = None,
     charts: options.Charts = None,
     chart_format: options.ChartFormat = "png",
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """List the best items, each with its reasons.
@@ -86,14 +110,13 @@ def recommend(
     if charts and no_explain:
         raise KgrecError("Charts are drawn from explanations. Drop --no-explain or --charts.")
     opened, asking, text = kgrec.Project(project), _asking(context), options.read_text(text)
-    output = _output(context, opened, "Recommendations", text=text)
     asking["explain"] = not no_explain
-    if all_users:
-        output.write(opened.recommend_all(**asking), total=len(opened.users))
-    elif queries:
-        output.write(opened.recommend_queries(queries, **asking))
+    if all_users or queries:
+        _show_many(context, opened, queries=queries, **asking)
     else:
-        output.write([opened.recommend(user, text=text, **asking)])
+        _refuse_workers(context, "--all-users or --queries")
+        result = opened.recommend(user, text=text, **asking)
+        _show(context, opened, "Recommendations", result, text=text)
 
 
 def explain(
@@ -120,6 +143,8 @@ def explain(
     out: options.Out = None,
     charts: options.Charts = None,
     chart_format: options.ChartFormat = "png",
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """Say how any item, or another recommender's lists, fit a user or some wishes.
@@ -129,11 +154,11 @@ def explain(
     kgrec explain --lists theirs.csv --format json
     """
     opened = kgrec.Project(project)
-    output = _output(context, opened, "Explanations")
     if item and not lists:
-        output.write([opened.explain(item, user, **_asking(context))])
+        _refuse_workers(context, "--lists")
+        _show(context, opened, "Explanations", opened.explain(item, user, **_asking(context)))
     elif lists and not item:
-        output.write(opened.explain_lists(lists, user, **_asking(context)))
+        _show_many(context, opened, lists=lists, users=user, **_asking(context))
     else:
         raise KgrecError("Say what to explain, with either --item or --lists.")
 
@@ -162,4 +187,4 @@ def why_not(
     kgrec why-not --item 412 --user u7
     """
     opened = kgrec.Project(project)
-    _output(context, opened, "Why not?").write([opened.why_not(item, user, **_asking(context))])
+    _show(context, opened, "Why not?", opened.why_not(item, user, **_asking(context)))

@@ -56,6 +56,14 @@ OutputFormat = Annotated[
     typer.Option("--format", help="json is one line for each user."),
 ]
 Out = Annotated[Path | None, file_option("Write to this file in place of standard output.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processes for many lists. By default, one a core."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, such as tcp://10.0.0.5:8786."),
+]
 Charts = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Save each item's charts in this folder.")
 ]

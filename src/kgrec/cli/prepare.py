@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 import kgrec
-from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, file_option
+from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, Scheduler, file_option
+from kgrec.cli.output import tell
 from kgrec.errors import NeedsConfirmationError
 
 
@@ -17,16 +18,17 @@ def demo(
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another market.")] = 0,
 ) -> None:
     """Try it all on a simulated used-car market, offline."""
-    from kgrec.cli.output import Output
     from kgrec.demo.run import DEMO_QUESTIONS
+    from kgrec.workflows.batch.output import Output
 
     typer.echo(
         "This market is simulated: the makes are real, the listings, buyers and reviews are not.\n"
     )
     built = kgrec.build_demo(project, seed=seed)
+    output = Output(charts=project / "charts")
     for heading, question in DEMO_QUESTIONS:
         typer.echo(f"== {heading}\n")
-        Output(charts=project / "charts").write([built.recommend(**question)])
+        tell(output.write_one(built.recommend(**question)), output.charts)
     typer.echo(f"Now try: kgrec recommend --project {project} --user u42 --format table")
 
 
@@ -126,10 +128,11 @@ def train(
             "biased-mf, item-knn or most-popular.",
         ),
     ] = "default",
+    scheduler: Scheduler = None,
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:
     """Train the ranker, and show which features matter.
 
     recommend trains by itself when there is no model yet. Settings go under [train] in kgrec.toml.
     """
-    typer.echo(kgrec.Project(project).train(model))
+    typer.echo(kgrec.Project(project).train(model, scheduler=scheduler))

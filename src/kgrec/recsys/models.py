@@ -16,6 +16,7 @@ from kgrec.recsys.recipes import DefaultRecipe, Entity2rec2017Recipe, Entity2rec
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.settings import TrainSettings
 from kgrec.recsys.training import train_additive, train_ranked
+from kgrec.recsys.workers import Workers
 
 _MODELS = {
     "default": (DefaultRecipe, train_ranked),
@@ -42,8 +43,9 @@ def train(
     interactions: Interactions,
     settings: TrainSettings,
     progress: Progress,
+    workers: Workers | None = None,
 ) -> Scorer:
-    """At least one of the interactions is positive."""
+    """At least one of the interactions is positive. A baseline is one job, and is trained here."""
     if name not in MODEL_NAMES:
         raise KgrecError(f"There is no model {name!r}. {suggest(name, MODEL_NAMES)}")
     if name == "biased-mf" and not has_varied_ratings(interactions):
@@ -55,4 +57,4 @@ def train(
             return train_baseline(name, _BASELINES[name], catalogue, interactions, settings)
     recipe, fit = _MODELS[name]
     log = interactions.select(interactions.positive)
-    return fit(name, recipe(catalogue, settings, log.is_dated), log, progress)
+    return fit(name, recipe(catalogue, settings, log.is_dated), log, progress, workers)

@@ -51,6 +51,10 @@ class Recipe:
         """Each gives a family."""
         return []
 
+    def large_parts(self) -> list[object]:
+        """What its jobs share, and so should be sent to another machine only once."""
+        return [self.catalogue]
+
     def assemble(
         self, log: Interactions, of_catalogue: list[Any], of_log: list[Family]
     ) -> FeatureSet:
@@ -125,6 +129,9 @@ class DefaultRecipe(Recipe):
                 job = on(neighbours.MAX_ITEMS, neighbours.fit_sequence, forward)
                 jobs.append(("sequences", job))
         return [job for family, job in jobs if self._has(family)]
+
+    def large_parts(self) -> list[object]:
+        return [self.catalogue, *([] if self._links is None else [self._links])]
 
     @property
     def ranks_new_items_apart(self) -> bool:

@@ -1,14 +1,13 @@
 """Fitting a recipe's features, and the ranker on top of them."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from kgrec.kg.interactions import Interactions
 from kgrec.progress import Progress
@@ -21,10 +20,10 @@ from kgrec.recsys.folds import Fold, make_folds
 from kgrec.recsys.pairing import pair
 from kgrec.recsys.queries import Labeller, Query
 from kgrec.recsys.rankers import Ranker, import_lightgbm
-from kgrec.recsys.recipes import Job, Recipe
-from kgrec.recsys.runtime import default_threads
+from kgrec.recsys.recipes import Recipe
 from kgrec.recsys.self_check import MIN_QUERIES, TOO_FEW, Choice, choose_ranker, fixed_sum
 from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.workers import Workers, threads
 
 # Candidates labelled in all the folds together, for each kind of query.
 _SERVED_ROWS = 600_000
@@ -43,34 +42,24 @@ class _Queries:
 
 
 def train_additive(
-    name: str, recipe: Recipe, log: Interactions, progress: Progress
+    name: str, recipe: Recipe, log: Interactions, progress: Progress, workers: Workers | None
 ) -> FeatureScorer:
-    """`log` holds positive rows only, here and below."""
-    with _workers(recipe.settings) as pool:
-        feature_set, _ = _fit_and_label(recipe, log, [], pool, progress)
+    """`log` holds positive rows only, here and below. Without `workers`, threads do the jobs."""
+    with threads(recipe.settings) as local:
+        feature_set, _ = _fit_and_label(recipe, log, [], workers or local, progress)
         return _finish(name, feature_set, fixed_sum(feature_set.features), log, ())
 
 
-def train_ranked(name: str, recipe: Recipe, log: Interactions, progress: Progress) -> FeatureScorer:
+def train_ranked(
+    name: str, recipe: Recipe, log: Interactions, progress: Progress, workers: Workers | None
+) -> FeatureScorer:
     import_lightgbm()  # to fail now, not after the features are fitted
-    with _workers(recipe.settings) as pool:
+    with threads(recipe.settings) as local:
         folds = _needed_folds(log, recipe.settings)
-        feature_set, queries = _fit_and_label(recipe, log, folds, pool, progress)
+        feature_set, queries = _fit_and_label(recipe, log, folds, workers or local, progress)
         with progress.stage("Training and checking the ranker"):
-            ranker, notes = _fit_ranker(queries, feature_set.features, recipe.settings, pool)
+            ranker, notes = _fit_ranker(queries, feature_set.features, recipe.settings, local.pool)
         return _finish(name, feature_set, ranker, log, notes)
-
-
-@contextmanager
-def _workers(settings: TrainSettings) -> Iterator[Executor]:
-    import scipy.linalg  # noqa: F401  # it brings a BLAS of its own, which the limit must see
-
-    with threadpool_limits(1, "blas"):
-        pool = ThreadPoolExecutor(settings.threads or default_threads())
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 def _needed_folds(log: Interactions, settings: TrainSettings) -> list[Fold]:
@@ -85,30 +74,47 @@ def _needed_folds(log: Interactions, settings: TrainSettings) -> list[Fold]:
 
 
 def _fit_and_label(
-    recipe: Recipe, log: Interactions, folds: Sequence[Fold], pool: Executor, progress: Progress
+    recipe: Recipe, log: Interactions, folds: Sequence[Fold], workers: Workers, progress: Progress
 ) -> tuple[FeatureSet, _Queries]:
-    """This thread labels each fold while the pool fits the next, and last the whole log."""
+    """Each fold is labelled while the next is fitted, and last the whole log."""
     logs = [*(fold.seen for fold in folds), log]
     groups = [recipe.catalogue_jobs(), *map(recipe.log_jobs, logs)]
+    workers.share(*recipe.large_parts(), *logs)
     with progress.stage("Fitting features", sum(map(len, groups)) + len(folds)) as advance:
 
-        def run(job: Job) -> Any:
-            result = job()
-            advance(1)
-            return result
+        def counted(task: Any) -> Any:
+            task.add_done_callback(lambda _: advance(1))
+            return task
 
-        running = iter([pool.map(run, jobs) for jobs in groups])
-        of_catalogue, queries = list(next(running)), _Queries()
-        share = recipe.settings.candidates * len(folds)
-        for fold in folds:
-            features = recipe.assemble(fold.seen, of_catalogue, list(next(running)))
-            labeller = Labeller(fold, features, recipe.settings.seed)
-            queries.served += labeller.as_served(_SERVED_ROWS // share)
-            if NEW in features.features:
-                queries.of_new_items += labeller.of_new_items(_NEW_ITEM_ROWS // share)
-                queries.with_new_items += labeller.with_new_items(_PAIRING_ROWS // share)
-            advance(1)
-        return recipe.assemble(log, of_catalogue, list(next(running))), queries
+        # Taken off as they are used, so that a fold's features don't outlive its labelling.
+        running = deque([counted(workers.start(job)) for job in jobs] for jobs in groups)
+        of_catalogue = running.popleft()
+        label = partial(_label, recipe, len(folds), len(of_catalogue))
+        labelling = [
+            counted(workers.after(of_catalogue + running.popleft(), partial(label, fold)))
+            for fold in folds
+        ]
+        queries = _Queries()
+        for labelled in map(workers.result, labelling):
+            queries.served += labelled.served
+            queries.of_new_items += labelled.of_new_items
+            queries.with_new_items += labelled.with_new_items
+        fitted = ([*map(workers.result, tasks)] for tasks in (of_catalogue, running.popleft()))
+        return recipe.assemble(log, *fitted), queries
+
+
+def _label(
+    recipe: Recipe, fold_count: int, catalogue_jobs: int, fold: Fold, fitted: list[Any]
+) -> _Queries:
+    """`fitted` has the results of the catalogue's jobs, and then of the fold's."""
+    features = recipe.assemble(fold.seen, fitted[:catalogue_jobs], fitted[catalogue_jobs:])
+    labeller = Labeller(fold, features, recipe.settings.seed)
+    share = recipe.settings.candidates * fold_count
+    queries = _Queries([*labeller.as_served(_SERVED_ROWS // share)])
+    if NEW in features.features:
+        queries.of_new_items += labeller.of_new_items(_NEW_ITEM_ROWS // share)
+        queries.with_new_items += labeller.with_new_items(_PAIRING_ROWS // share)
+    return queries
 
 
 def _fit_ranker(

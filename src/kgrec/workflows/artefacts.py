@@ -5,7 +5,7 @@ Each is stored under a hash of its data and settings, so a stale one is never fo
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -24,6 +24,7 @@ from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.features.family import is_scanned
 from kgrec.recsys.scorer import Scorer
+from kgrec.recsys.workers import Workers
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,6 +43,8 @@ class Artefacts:
     snapshot: Snapshot
     config: Config
     progress: Progress
+    workers: Workers | None = field(default=None, kw_only=True)
+    """Who runs training's jobs, if not this process's threads."""
 
     def model(self, name: str, fresh: bool = False) -> Scorer:
         """One trained before an update will do, unless it must be `fresh`."""
@@ -49,7 +52,10 @@ class Artefacts:
         trained: list[Scorer] = []
 
         def train(into: Path) -> None:
-            trained.append(models.train(name, catalogue, log, self.config.train, self.progress))
+            settings = self.config.train
+            trained.append(
+                models.train(name, catalogue, log, settings, self.progress, self.workers)
+            )
             storage.write_model(trained[0], into)
 
         stage = (None if fresh else self.trained_on(name)) or self.snapshot.stages[0]
@@ -77,6 +83,10 @@ class Artefacts:
     def trained_on(self, name: str) -> Stage | None:
         """The newest stage of the data that has such a model."""
         return next((s for s in self.snapshot.stages if self._model_entry(name, s).exists()), None)
+
+    def model_name(self, name: str) -> str:
+        """The folder that `model` reads, or would make."""
+        return self._model_entry(name, self.trained_on(name) or self.snapshot.stages[0]).name
 
     def _model_entry(self, name: str, stage: Stage) -> Path:
         return self._entry(

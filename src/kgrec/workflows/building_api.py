@@ -87,13 +87,19 @@ class BuildingApi(OpenedProject):
         if artefacts.snapshot.documents_digest:
             _ = artefacts.text_index
 
-    def train(self, model: str = "default") -> TrainReport:
-        """Train a model, unless the same one is stored, and use it from now on."""
+    def train(self, model: str = "default", *, scheduler: str | None = None) -> TrainReport:
+        """Train a model, unless the same one is stored, and use it from now on.
+
+        With the address of a Dask `scheduler`, its workers fit the features. The model is the same.
+        """
+        from kgrec.workflows.cluster import connected
+
         check_model_name(model)
         artefacts, _ = self._open()
         if not artefacts.snapshot.interactions.positive.any():
             return TrainReport("match", {}, ("There are no positive interactions to learn from.",))
-        scorer = artefacts.model(model, fresh=True)
+        with connected(scheduler) as cluster:
+            scorer = replace(artefacts, workers=cluster).model(model, fresh=True)
         with self._folder.writing():
             self._folder.switch_to(replace(self._folder.require_state(), model=model))
         return TrainReport(model, scorer.importance(), scorer.notes)

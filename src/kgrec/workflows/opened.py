@@ -1,6 +1,7 @@
 """A project's folder, and the engines kept warm on its current snapshot."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -57,6 +58,13 @@ class OpenedProject:
         pinned._is_pinned = True
         return pinned
 
+    def _on(self, artefacts: Artefacts) -> Self:
+        """The project as last opened, pinned, and answering from `artefacts`."""
+        assert self._opened
+        pinned = copy(self)
+        pinned._opened, pinned._is_pinned = (self._opened[0], artefacts, {}), True
+        return pinned
+
     def _version(self, *kinds: str) -> _Version:
         state, settings = self._folder.require_state(), self._folder.settings_file
         learnt = sorted(entry for kind in kinds for entry in self._folder.entry(kind, "").glob("*"))
@@ -77,10 +85,14 @@ class OpenedProject:
         return self._opened[1:]
 
     @property
-    def _model_in_use(self) -> str:
+    def _state(self) -> State:
         """As of the last `_open`."""
         assert self._opened
-        return self._opened[0].state.model
+        return self._opened[0].state
+
+    @property
+    def _model_in_use(self) -> str:
+        return self._state.model
 
     def _question(self, asking: Asking) -> tuple[Engine, Request, Options]:
         for name in asking.keys() - Asking.__annotations__.keys():

@@ -1,0 +1,1 @@
+"""Many lists at once: cut into parts, made by any number of workers, and written in order."""
