@@ -2,13 +2,14 @@ from datetime import date
 
 import networkx as nx
 import numpy as np
+import polars as pl
 import pytest
 import rdflib
 from gensim.models import KeyedVectors
 from rdflib import OWL, RDF, RDFS, Literal, URIRef
 
 from kgrec.errors import KgrecError
-from kgrec.kg.rdf.export import exported_triples
+from kgrec.kg.rdf.export import exported_pieces
 from kgrec.recsys.item_vectors import write_word2vec
 from tests.rdf.graphs import AWKWARD_ID, AWKWARD_TITLE, PREFIXES, read
 from tests.support import CARS, run_cli, snapshot_of, values, write
@@ -25,7 +26,7 @@ def without_blanks(triples):
 @pytest.mark.parametrize("ending", ["ttl", "owl", "nt", "nq", "jsonld"])
 def test_rdf_comes_back_unchanged(shop, tmp_path, ending):
     file = shop.export(tmp_path / f"shop.{ending}")
-    expected = exported_triples(snapshot_of(shop))
+    expected = pl.concat(exported_pieces(snapshot_of(shop)))
     assert without_blanks(read(file).triples) == without_blanks(expected)
 
     graph = rdflib.Graph().parse(file)
@@ -135,3 +136,34 @@ def test_the_command(shop, tmp_path):
     assert run_cli("export", *arguments, cwd=tmp_path).returncode == 0
     graph = rdflib.Graph().parse(tmp_path / "shop", format="nt")
     assert len(graph) == len(shop.to_rdflib(stated_only=True))
+
+
+def test_graphml_holds_what_networkx_gets(build, tmp_path):
+    facts = r""":a :knows <urn:kgrec:item:golf> ; :open true ; :size 2, 3 ; :label "<&\"\r\n" ;
+        :share 0.5 . :b :knows <urn:kgrec:item:golf> ; :share 2 ."""
+    log = "user_id,item_id,rating\nann,golf,4.1\nbob,golf,\n"
+    project = build(items=CARS, interactions=log, ontology=PREFIXES + facts)
+    graph = project.to_networkx()
+    expected = {"open": True, "size": "2 | 3", "stated_label": '<&"\r\n', "share": 0.5}
+    assert expected.items() <= graph.nodes[str(E.a)].items()
+    assert graph["urn:kgrec:user:ann"]["urn:kgrec:item:golf"][0]["rating"] == 4.1
+    written = nx.read_graphml(project.export(tmp_path / "a.graphml"), force_multigraph=True)
+    assert dict(written.nodes) == dict(graph.nodes)
+    assert list(written.edges(data=True)) == list(graph.edges(data=True))
+
+
+def test_a_log_that_rules_read_is_written_once(build, tmp_path):
+    rule = "<urn:kgrec:core#likes> rdfs:subPropertyOf :enjoys ."
+    log = "user_id,item_id,rating\nann,golf,5\nbob,golf,1\n"
+    project = build(items=CARS, interactions=log, ontology=PREFIXES + rule)
+    lines = project.export(tmp_path / "a.nt").read_text().splitlines()
+    assert len(lines) == len(set(lines))
+    assert f"<urn:kgrec:user:ann> <{K.likes}> <urn:kgrec:item:golf> ." in lines
+
+
+def test_too_much_for_another_library_is_refused(shop, monkeypatch):
+    monkeypatch.setattr("kgrec.kg.rdf.export._MOST_IN_RDFLIB", 10)
+    monkeypatch.setattr("kgrec.kg.rdf.network._MOST_IN_NETWORKX", 10)
+    for convert in (shop.to_rdflib, shop.to_networkx):
+        with pytest.raises(KgrecError, match=r"too many for .* `export`"):
+            convert()

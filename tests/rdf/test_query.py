@@ -8,9 +8,8 @@ import pytest
 from rdflib.query import Result
 
 from kgrec.errors import KgrecError
-from kgrec.kg.rdf.query import GraphQueries
 from tests.rdf.graphs import AWKWARD_ID, AWKWARD_TITLE
-from tests.support import CARS, run_cli, snapshot_of
+from tests.support import CARS, run_cli
 
 ECO = "SELECT ?id { ?car a vehicle:ElectricCar ; kgrec:id ?id }"
 TITLE = "SELECT ?car ?id ?title { ?car kgrec:id ?id ; rdfs:label ?title }"
@@ -52,36 +51,6 @@ def test_bound_text_stays_data(shop):
     assert not shop.query(TITLE, {"car": str(car)})
 
 
-@pytest.mark.parametrize(
-    ("pattern", "asks"),
-    [
-        ("?u kgrec:likes ?i", True),
-        ("?u <urn:kgrec:core#likes> ?i", True),
-        ("?u ?p ?i", True),
-        ("?e a ?class", True),
-        ("?e a kgrec:Interaction", True),
-        ("?e a/rdfs:subClassOf* ?class", True),
-        ("?u !rdfs:label ?i", True),
-        ("?u (rdfs:label|^kgrec:user)+ ?i", True),
-        ("?u :unused* ?i", True),
-        ("?u a kgrec:User FILTER NOT EXISTS { ?u kgrec:id ?id ; kgrec:dislikes ?i }", True),
-        ("?u a kgrec:User OPTIONAL { SELECT ?u { ?u kgrec:likes [] } }", True),
-        ("?u a kgrec:User BIND(EXISTS { ?u kgrec:likes [] } AS ?likes)", True),
-        ("?i a kgrec:Item ; kgrec:id ?id", False),
-        ('?i rdfs:label ?l FILTER(?l != "kgrec:likes") # kgrec:rating\n', False),
-        ("?class rdfs:subClassOf* kgrec:Item", False),
-        ("?i a kgrec:Item FILTER EXISTS { ?i kgrec:id ?id ; rdfs:label [] }", False),
-    ],
-)
-def test_interactions_load_only_when_they_could_change_the_answer(shop, pattern, asks):
-    query = f"SELECT * {{ {pattern} }}"
-    queries = GraphQueries(snapshot_of(shop))
-    before = sorted(map(str, queries.run(query).terms))
-    assert queries.has_log is asks
-    queries.run("ASK { ?s ?p ?o }")
-    assert sorted(map(str, queries.run(query).terms)) == before
-
-
 def test_a_new_build_is_seen(build):
     project = build(items=CARS)
     assert project.query(ECO).rows == [("tesla",)]
@@ -101,6 +70,7 @@ def test_a_new_build_is_seen(build):
         ("SELECT * { ?s kgrc:id ?o }", "prefix 'kgrc' is not declared. Did you mean 'kgrec'"),
         ("PREFIX a:<urn:a> ASK { ?s a:p }", "column .*: expected"),
         ("SELECT (<urn:f>(1) AS ?x) {}", "can't be run"),
+        (r"ASK { item:gol\u0066 ?p ?o }", "can't be run"),
         ("", "syntax error at line 1"),
     ],
 )

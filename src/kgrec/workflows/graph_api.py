@@ -121,7 +121,7 @@ class GraphApi(OpenedProject):
             raise KgrecError("--relation is for embeddings. Drop it, or export to a .vec file.")
         snapshot = self._open()[0].snapshot
         if format_ == "graphml":
-            from kgrec.kg.rdf.network import write_graphml
+            from kgrec.kg.rdf.graphml import write_graphml
 
             return partial(write_graphml, snapshot, stated_only=stated_only)
         from kgrec.kg.rdf.export import write_rdf

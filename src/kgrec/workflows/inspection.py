@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import polars as pl
+
 from kgrec.errors import KgrecError
 from kgrec.kg.derivation import Deriver
 from kgrec.kg.rdf.hermit import hermit_verdict
@@ -18,7 +20,10 @@ _HERMIT_SECONDS = 120
 
 def prove(snapshot: Snapshot, subject: str, predicate: str, object_: str) -> ShownProof:
     """Each name is an id, an attribute or class, a label, a prefixed name or an IRI."""
-    triples = snapshot.closure.triples()
+    # An id or an IRI spares reading the whole graph.
+    triples = snapshot.closure.triples(pl.Series(sorted(_exact_terms(snapshot, subject))))
+    if not len(triples):
+        triples = snapshot.closure.triples()
     for column, name in (("subject", subject), ("predicate", predicate), ("object", object_)):
         terms = _meant(snapshot, name, triples[column].unique().sort().to_list())
         if not terms:
@@ -34,14 +39,18 @@ def prove(snapshot: Snapshot, subject: str, predicate: str, object_: str) -> Sho
     return ShownProof(Deriver(snapshot).derive(proof))
 
 
-def _meant(snapshot: Snapshot, name: str, terms: list[str]) -> list[str]:
+def _exact_terms(snapshot: Snapshot, name: str) -> set[str]:
     catalogue = snapshot.catalogue
     exact = {name, expand(name, snapshot.prefixes), RDF.type if name == "a" else ""}
     if name in catalogue.items:
         exact.add(catalogue.nodes[catalogue.items.position(name)])
     if name in snapshot.users:
         exact.add(snapshot.user_nodes[snapshot.users.position(name)])
-    exact |= {a.node for a in catalogue.attributes.values() if name in (a.name, a.label)}
+    return exact | {a.node for a in catalogue.attributes.values() if name in (a.name, a.label)}
+
+
+def _meant(snapshot: Snapshot, name: str, terms: list[str]) -> list[str]:
+    exact = _exact_terms(snapshot, name)
     if found := [term for term in terms if term in exact]:
         return found[:1]
 

@@ -1,6 +1,8 @@
 """A snapshot as one self-contained ontology, in an RDF syntax or as an rdflib graph."""
 
 import io
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +10,8 @@ import polars as pl
 import pyoxigraph as ox
 
 from kgrec.errors import KgrecError
+from kgrec.kg.log_triples import LOG_TERMS, log_pieces
+from kgrec.kg.rdf.selection import node_columns
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.store import n_triples, quads
 from kgrec.ontology.terms import OWL, RDF, TRIPLE_SCHEMA, triple_table
@@ -18,10 +22,10 @@ if TYPE_CHECKING:
 SYNTAXES = {
     "turtle": ox.RdfFormat.TURTLE,
     "rdfxml": ox.RdfFormat.RDF_XML,
-    "ntriples": ox.RdfFormat.N_TRIPLES,
-    "nquads": ox.RdfFormat.N_QUADS,
     "jsonld": ox.RdfFormat.JSON_LD,
 }
+# rdflib takes about 1,000 bytes for each.
+_MOST_IN_RDFLIB = 5_000_000
 _HEADER = "<urn:kgrec:export>", RDF.type, OWL.Ontology
 _PROPERTY_TYPES = [OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty]
 # As N-Triples escapes them: the control characters other than tab and the line ends.
@@ -36,17 +40,26 @@ def graph_triples(snapshot: Snapshot, stated_only: bool = False) -> pl.DataFrame
     return triples.select(*TRIPLE_SCHEMA)
 
 
-def exported_triples(
+def exported_pieces(
     snapshot: Snapshot, stated_only: bool = False, documents: pl.DataFrame | None = None
-) -> pl.DataFrame:
-    """Sorted, after one header. What the ontologies import is included, so nothing is fetched."""
-    parts = graph_triples(snapshot, stated_only), snapshot.interaction_triples(), documents
-    triples = pl.concat(part for part in parts if part is not None)
+) -> Iterator[pl.DataFrame]:
+    """One header, the graph, and then the log, which is never whole in memory. Each is sorted.
+
+    What the ontologies import is included, so nothing is fetched.
+    """
+    triples = graph_triples(snapshot, stated_only)
+    if documents is not None:
+        triples = pl.concat([triples, documents]).unique()
     is_header = pl.col("predicate").is_in([OWL.imports, OWL.versionIRI]) | (
         (pl.col("predicate") == RDF.type) & (pl.col("object") == OWL.Ontology)
     )
-    body = pl.concat([triples.filter(~is_header), _declarations(triples)])
-    return pl.concat([triple_table([_HEADER]), body.unique().sort(*TRIPLE_SCHEMA)])
+    # Where rules read the log, the graph has it already.
+    logged = triples.filter(pl.any_horizontal(pl.col("predicate", "object").is_in(LOG_TERMS)))
+    yield triple_table([_HEADER])
+    yield pl.concat([triples.filter(~is_header), _declarations(triples)]).sort(*TRIPLE_SCHEMA)
+    del triples
+    for piece in log_pieces(snapshot.interactions, *node_columns(snapshot)):
+        yield piece.join(logged, on=piece.columns, how="anti").sort(*TRIPLE_SCHEMA)
 
 
 def _declarations(triples: pl.DataFrame) -> pl.DataFrame:
@@ -73,14 +86,20 @@ def write_rdf(
     stated_only: bool = False,
     documents: pl.DataFrame | None = None,
 ) -> None:
-    triples = exported_triples(snapshot, stated_only, documents)
+    pieces = exported_pieces(snapshot, stated_only, documents)
+    if syntax in ("ntriples", "nquads"):
+        with file.open("w", encoding="utf-8", newline="") as text:
+            text.writelines(chain.from_iterable(map(n_triples, pieces)))
+        return
     if syntax == "rdfxml":
-        _check_fits_xml(triples)
+        pieces = map(_fit_for_xml, pieces)
     # In XML and JSON-LD, a prefix can't be empty.
     prefixes = {name: iri for name, iri in snapshot.prefixes.items() if name or syntax == "turtle"}
     writer = _KeepingReturns if syntax == "rdfxml" else io.BufferedWriter
     with writer(io.FileIO(file, "w")) as stream:
-        ox.serialize(quads(triples), stream, SYNTAXES[syntax], prefixes=prefixes)
+        ox.serialize(
+            chain.from_iterable(map(quads, pieces)), stream, SYNTAXES[syntax], prefixes=prefixes
+        )
 
 
 class _KeepingReturns(io.BufferedWriter):
@@ -91,7 +110,7 @@ class _KeepingReturns(io.BufferedWriter):
         return len(data)
 
 
-def _check_fits_xml(triples: pl.DataFrame) -> None:
+def _fit_for_xml(triples: pl.DataFrame) -> pl.DataFrame:
     """Oxigraph would write these, and no XML parser would read them."""
     remedy = "which RDF/XML can't express. Export as Turtle, which Protégé also opens."
     predicates = triples["predicate"].unique(maintain_order=True)
@@ -99,6 +118,7 @@ def _check_fits_xml(triples: pl.DataFrame) -> None:
         raise KgrecError(f"The property {predicate} doesn't end in a name, {remedy}")
     for subject in triples.filter(pl.col("object").str.contains(_NOT_IN_XML))["subject"]:
         raise KgrecError(f"A text of {subject} has a control character, {remedy}")
+    return triples
 
 
 def to_rdflib(
@@ -106,9 +126,15 @@ def to_rdflib(
 ) -> "rdflib.Graph":
     import rdflib
 
+    pieces, count = [], 0
+    for piece in exported_pieces(snapshot, stated_only, documents):
+        pieces.append(piece)
+        if (count := count + len(piece)) > _MOST_IN_RDFLIB:
+            raise KgrecError(
+                f"The graph has more than {_MOST_IN_RDFLIB:,} triples, which is too many for "
+                "rdflib. Use `query` for a part of it, or `export` for a file."
+            )
     graph = rdflib.Graph()
     for name, iri in snapshot.prefixes.items():
         graph.bind(name, iri, replace=True)
-    return graph.parse(
-        data="".join(n_triples(exported_triples(snapshot, stated_only, documents))), format="nt"
-    )
+    return graph.parse(data="".join(n_triples(pl.concat(pieces))), format="nt")

@@ -1,73 +1,135 @@
-"""A snapshot as a networkx graph of items, their values and classes, and users."""
+"""A snapshot as tables of nodes and edges: items, their values and classes, and users."""
 
-import re
-from collections import defaultdict
-from datetime import UTC, datetime
-from math import isnan
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import polars as pl
-import pyoxigraph as ox
 
+from kgrec.errors import KgrecError
 from kgrec.kg.rdf.export import graph_triples
-from kgrec.kg.rdf.results import python_value
+from kgrec.kg.rdf.results import Term, python_value, text_of
+from kgrec.kg.rdf.selection import node_columns
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.store import quads
 from kgrec.ontology.index import TripleIndex
 from kgrec.ontology.terms import KGREC, OWL, RDF, RDFS, SKOS, local_name
 
+if TYPE_CHECKING:
+    import networkx
+
 _STANDARD = r"^<http://www\.w3\.org/(1999/02/22-rdf|2000/01/rdf|2002/07/owl|2003/11/swrl)"
 _NAMING = [RDFS.label, SKOS.prefLabel]
 _KEPT_STANDARD = [RDF.type, RDFS.subClassOf, OWL.sameAs]
 _OWN_KEYS = {"label", "kind", "id", "item_id", "user_id"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TYPES = {int: "long", float: "double", bool: "boolean"}
+_READERS: dict[str, Callable[[str], object]] = {
+    "long": int,
+    "double": float,
+    "boolean": "true".__eq__,
+    "string": str,
+}
+_EDGES_IN_PIECE = 200_000
+# networkx keeps two dicts for each.
+_MOST_IN_NETWORKX = 10_000_000
 
 
-def to_networkx(snapshot: Snapshot, stated_only: bool = False) -> nx.MultiDiGraph:
+class Network:
     """Nodes are IRIs, with a `label` and a `kind`. Edges have a `label` and a `predicate`."""
-    triples = graph_triples(snapshot, stated_only).sort(pl.all())
-    names = TripleIndex(triples.filter(pl.col("predicate").is_in(_NAMING)).iter_rows())
-    catalogue = snapshot.catalogue
-    starts = pl.Series([*catalogue.nodes, *snapshot.user_nodes], dtype=pl.String)
-    links = _links_around(starts, triples)
-    classes = set(links.filter(pl.col("predicate").is_in([RDF.type, RDFS.subClassOf]))["object"])
-    values = set(links.filter(~pl.col("predicate").is_in(_KEPT_STANDARD))["object"])
 
-    graph = nx.MultiDiGraph()
-    for node, id_, title in zip(catalogue.nodes, catalogue.items, catalogue.titles, strict=True):
-        graph.add_node(_name(node), label=title, kind="item", item_id=id_)
-    for node, id_ in zip(snapshot.user_nodes, snapshot.users, strict=True):
-        graph.add_node(_name(node), label=f"user {id_}", kind="user", user_id=id_)
-    others = pl.concat([links["subject"], links["object"]]).unique(maintain_order=True)
-    for node in others.filter(~others.is_in(starts.implode())):
-        kind = "class" if node in classes and node not in values else "value"
-        graph.add_node(_name(node), label=names.label(node), kind=kind)
-    verbs = {predicate: names.label(predicate) for predicate in links["predicate"].unique()}
-    for subject, predicate, object_ in links.iter_rows():
-        edge = {"label": verbs[predicate], "predicate": _name(predicate)}
-        graph.add_edge(_name(subject), _name(object_), **edge)
-    _add_literals(graph, triples)
-    _add_interactions(graph, snapshot)
+    def __init__(self, snapshot: Snapshot, stated_only: bool = False) -> None:
+        self._snapshot = snapshot
+        self._users, self._items = node_columns(snapshot)
+        triples = graph_triples(snapshot, stated_only)
+        starts = pl.concat([self._items, self._users])
+        self._links = _links_around(starts, triples).sort(pl.all())
+        naming = triples.filter(
+            pl.col("predicate").is_in(_NAMING), ~pl.col("subject").is_in(self._items.implode())
+        )
+        self._names = TripleIndex(naming.sort(pl.all()).iter_rows())
+        nodes = self._nodes(starts)
+        literals = _literals(triples, nodes["node"])
+        self.nodes = nodes.with_columns(_name("node"))
+        """`node`, `label`, `kind`, `item_id` and `user_id`."""
+        self.literals = literals.with_columns(_name("node"))
+        """`node`, `key` and `text`, and the `type` of that: long, double, boolean or string."""
+
+    def _nodes(self, starts: pl.Series) -> pl.DataFrame:
+        catalogue, links, predicate = self._snapshot.catalogue, self._links, pl.col("predicate")
+        classes = links.filter(predicate.is_in([RDF.type, RDFS.subClassOf]))["object"].unique()
+        values = links.filter(~predicate.is_in(_KEPT_STANDARD))["object"].unique()
+        others = pl.concat([links["subject"], links["object"]]).unique(maintain_order=True)
+        others = others.filter(~others.is_in(starts.implode()))
+        is_class = others.is_in(classes.implode()) & ~others.is_in(values.implode())
+        user_ids = pl.Series(list(self._snapshot.users), dtype=pl.String)
+        parts: list[dict[str, Any]] = [
+            {"node": self._items, "label": catalogue.titles, "kind": "item"}
+            | {"item_id": list(catalogue.items)},
+            {"node": self._users, "label": "user " + user_ids, "kind": "user", "user_id": user_ids},
+            {
+                "node": others,
+                "label": [*map(self._names.label, others)],
+                "kind": is_class.replace_strict({True: "class", False: "value"}),
+            },
+        ]
+        return pl.concat((pl.DataFrame(part).cast(pl.String) for part in parts), how="diagonal")
+
+    @property
+    def edge_count(self) -> int:
+        return len(self._links) + len(self._snapshot.interactions)
+
+    def edges(self) -> Iterator[pl.DataFrame]:
+        """In pieces of `source`, `target`, `label` and `predicate`, and the log's details."""
+        verbs = {verb: self._names.label(verb) for verb in self._links["predicate"].unique()}
+        for links in self._links.iter_slices(_EDGES_IN_PIECE):
+            yield links.select(
+                source=_name("subject"),
+                target=_name("object"),
+                label=pl.col("predicate").replace_strict(verbs),
+                predicate=_name("predicate"),
+            )
+        log = self._snapshot.interactions
+        columns = {"user": log.users, "item": log.items, "rating": log.ratings, "time": log.times}
+        moment = (
+            (pl.col("time").fill_nan(None) * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us"))
+        )
+        for rows in pl.DataFrame(columns).iter_slices(_EDGES_IN_PIECE):
+            yield rows.select(
+                source=self._users.gather(rows["user"]).str.strip_chars("<>"),
+                target=self._items.gather(rows["item"]).str.strip_chars("<>"),
+                label=pl.lit("interacted with"),
+                predicate=pl.lit(f"{KGREC}interactedWith"),
+                # By way of text, so that a 32-bit 4.1 doesn't become 4.099999904632568.
+                rating=pl.col("rating").fill_nan(None).cast(pl.String).cast(pl.Float64),
+                time=moment.dt.strftime("%Y-%m-%dT%H:%M:%S%.f+00:00"),
+            )
+
+
+def to_networkx(snapshot: Snapshot, stated_only: bool = False) -> "networkx.MultiDiGraph":
+    import networkx
+
+    network, graph = Network(snapshot, stated_only), networkx.MultiDiGraph()
+    if network.edge_count > _MOST_IN_NETWORKX:
+        raise KgrecError(
+            f"The graph has {network.edge_count:,} edges, and more than {_MOST_IN_NETWORKX:,} are "
+            "too many for networkx. Use `export` to write a .graphml file."
+        )
+    for node in _records(network.nodes):
+        graph.add_node(node.pop("node"), **node)
+    for name, key, text, type_ in network.literals.iter_rows():
+        graph.nodes[name][key] = _READERS[type_](text)
+    for piece in network.edges():
+        for edge in _records(piece):
+            graph.add_edge(edge.pop("source"), edge.pop("target"), **edge)
     return graph
 
 
-def write_graphml(snapshot: Snapshot, file: Path, stated_only: bool = False) -> None:
-    graph = to_networkx(snapshot, stated_only)
-    edges = [attributes for *_, attributes in graph.edges(data=True)]
-    for attributes in (*graph.nodes.values(), *edges):
-        texts = {key: value for key, value in attributes.items() if isinstance(value, str)}
-        attributes.update({key: _NOT_IN_XML.sub(" ", text) for key, text in texts.items()})
-    # networkx numbers edges within each pair of nodes, and GraphML wants ids that never repeat.
-    for number, attributes in enumerate(edges):
-        attributes["id"] = number
-    with file.open("wb") as stream:
-        nx.write_graphml(graph, stream, infer_numeric_types=True, edge_id_from_attribute="id")
+def _records(table: pl.DataFrame) -> Iterator[dict[str, object]]:
+    for row in table.iter_rows(named=True):
+        yield {key: value for key, value in row.items() if value is not None}
 
 
-def _name(term: str) -> str:
-    return term.strip("<>")
+def _name(column: str) -> pl.Expr:
+    return pl.col(column).str.strip_chars("<>")
 
 
 def _links_around(starts: pl.Series, triples: pl.DataFrame) -> pl.DataFrame:
@@ -91,32 +153,38 @@ def _links_around(starts: pl.Series, triples: pl.DataFrame) -> pl.DataFrame:
         reached = further
 
 
-def _add_literals(graph: nx.MultiDiGraph, triples: pl.DataFrame) -> None:
+def _literals(triples: pl.DataFrame, nodes: pl.Series) -> pl.DataFrame:
     """Under the property's local name. Several values become one text, as GraphML has no lists."""
     literals = triples.filter(
         pl.col("object").str.starts_with('"'),
-        pl.col("subject").str.strip_chars("<>").is_in(list(graph)),
+        pl.col("subject").is_in(nodes.implode()),
         ~pl.col("predicate").is_in([*_NAMING, KGREC.id, SKOS.altLabel, SKOS.hiddenLabel]),
-    )
+    ).sort(pl.all())
     keys = {predicate: local_name(predicate) for predicate in literals["predicate"].unique()}
-    found: dict[tuple[str, str], list[ox.Literal]] = defaultdict(list)
-    for quad in quads(literals):
-        assert isinstance(quad.object, ox.Literal)
-        found[_name(str(quad.subject)), keys[str(quad.predicate)]].append(quad.object)
-    for (node, key), terms in found.items():
-        value = python_value(terms[0])
-        if len(terms) > 1 or not isinstance(value, int | float):
-            value = " | ".join(dict.fromkeys(term.value for term in terms))
-        graph.nodes[node][f"stated_{key}" if key in _OWN_KEYS else key] = value
+    keys |= {predicate: f"stated_{key}" for predicate, key in keys.items() if key in _OWN_KEYS}
+    distinct = literals.unique("object")
+    read = pl.DataFrame(
+        [_read(quad.object) for quad in quads(distinct)],
+        dict.fromkeys(("text", "plain", "type"), pl.String),
+        orient="row",
+    ).with_columns(distinct["object"])
+    key = pl.col("predicate").replace_strict(keys, return_dtype=pl.String)
+    joined = pl.col("text").list.unique(maintain_order=True).list.join(" | ")
+    return (
+        literals.join(read, on="object", maintain_order="left")
+        .group_by(node="subject", key=key, maintain_order=True)
+        .agg("text", pl.col("plain", "type").first(), count=pl.len())
+        .select(
+            "node",
+            "key",
+            text=pl.when(count=1).then("plain").otherwise(joined),
+            type=pl.when(count=1).then("type").otherwise(pl.lit("string")),
+        )
+    )
 
 
-def _add_interactions(graph: nx.MultiDiGraph, snapshot: Snapshot) -> None:
-    log, items = snapshot.interactions, snapshot.catalogue.nodes
-    columns = log.users, log.items, log.ratings, log.times
-    for user, item, rating, time in zip(*(column.tolist() for column in columns), strict=True):
-        edge: dict[str, Any] = {"label": "interacted with", "predicate": f"{KGREC}interactedWith"}
-        if not isnan(rating):
-            edge["rating"] = rating
-        if not isnan(time):
-            edge["time"] = datetime.fromtimestamp(time, UTC).isoformat()
-        graph.add_edge(_name(snapshot.user_nodes[user]), _name(items[item]), **edge)
+def _read(term: Term) -> tuple[str | None, str | None, str]:
+    """Its text, its value as GraphML writes it, and the type of that."""
+    value, text = python_value(term), text_of(term)
+    type_ = _TYPES.get(type(value))
+    return text, str(value).lower() if type_ else text, type_ or "string"

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from functools import cached_property
 
 import polars as pl
 import pyoxigraph as ox
 from rdflib import URIRef
 
 from kgrec.errors import KgrecError, suggest
-from kgrec.kg.rdf.log_demand import asks_for_log
+from kgrec.kg.rdf.demand import EVERYTHING, Demand, demands_of
 from kgrec.kg.rdf.results import Iri, QueryResult, Term
+from kgrec.kg.rdf.selection import Selector, TooManyTriplesError
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.store import Answer, GraphStore
 from kgrec.ontology.rules.offline import check_offline_query
@@ -19,6 +19,8 @@ from kgrec.ontology.terms import TRIPLE_SCHEMA, XSD
 
 Binding = str | int | float | bool | date
 
+# The store takes about 430 bytes for each.
+MOST_TRIPLES = 12_000_000
 _UPDATE = re.compile(
     r"(?:\s|#.*|prefix\s*[^\s:]*:\s*<[^>]*>|base\s*<[^>]*>)*+"
     r"(insert|delete|load|clear|drop|create|add|move|copy|with)\b",
@@ -30,31 +32,54 @@ _NAME_AT_END = re.compile(r"(?<![\w.:/#<?$-])([A-Za-z][\w.-]*|):[\w.%-]*\W?$")
 
 
 class GraphQueries:
-    """Loads the graph at the first query, and the interactions when one could match them."""
+    """Keeps a store of the triples that the queries so far could read, up to `limit` of them."""
 
-    def __init__(self, snapshot: Snapshot, documents: pl.DataFrame | None = None) -> None:
-        self._documents = documents
+    def __init__(
+        self, snapshot: Snapshot, documents: pl.DataFrame | None = None, limit: int = MOST_TRIPLES
+    ) -> None:
         self.snapshot = snapshot
-        self.has_log = False
+        self._limit = limit
+        self._selector = Selector(snapshot, documents, limit)
+        self._empty_store()
 
-    @cached_property
-    def _store(self) -> GraphStore:
-        store = GraphStore(self.snapshot.closure.triples())
-        if self._documents is not None:
-            store.add(self._documents)
-        return store
+    def _empty_store(self) -> None:
+        self._store = GraphStore(pl.DataFrame(schema=TRIPLE_SCHEMA))
+        self._met: set[Demand] = set()
+        self.loaded = 0
+        """How many triples were put in the store, with repeats."""
 
     def run(self, sparql: str, bindings: Mapping[str, Binding] | None = None) -> QueryResult:
         """`bindings` gives variables their values, so that no text is pasted into a query."""
         query = self._checked(sparql)
-        if not self.has_log and asks_for_log(query):
-            self._store.add(self.snapshot.interaction_triples())
-            self.has_log = True
+        if EVERYTHING not in self._met:
+            try:
+                self._load(set(demands_of(sparql, self.snapshot.prefixes, bool(bindings))))
+            except TooManyTriplesError:
+                raise KgrecError(
+                    f"The query could read more than {self._limit:,} triples, which is too many "
+                    "to hold in memory. Name its properties, and a subject or an object. Or load "
+                    "the file from `kgrec export --out graph.nt` into an RDF database."
+                ) from None
         try:
             bound = {ox.Variable(name): _term(value) for name, value in (bindings or {}).items()}
             return self._result(self._store.answer(query, bound))
-        except (RuntimeError, ValueError, TypeError) as error:
+        except (RuntimeError, SyntaxError, ValueError, TypeError) as error:
             raise KgrecError(f"The query can't be run: {error}. Correct it.") from None
+
+    def _load(self, demands: set[Demand]) -> None:
+        found, count = [], 0
+        for demand in demands - self._met:
+            found.append(self._selector.triples(demand))
+            if (count := count + len(found[-1])) > self._limit:
+                raise TooManyTriplesError
+        if self.loaded + count > self._limit:
+            self._empty_store()
+            self._load(demands)
+            return
+        for triples in found:
+            self._store.add(triples)
+        self._met |= demands
+        self.loaded += count
 
     def _checked(self, sparql: str) -> str:
         """The query, after one line that declares the project's prefixes."""

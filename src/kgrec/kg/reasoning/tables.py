@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kgrec.arrays import Positions
+from kgrec.arrays import Mask, Positions
 from kgrec.kg.reasoning.facts import NO_CLASS, unpack
 from kgrec.kg.reasoning.fixpoint import Fixpoint
 from kgrec.ontology.rules.rule import TYPE, Builtin, Rule
@@ -129,11 +129,24 @@ class Tables:
         lines = pl.Series([str(self.text.data[:-1], "utf-8")]).str.split("\n")
         return lines.explode()
 
-    def columns(self) -> tuple[Positions, Positions, Positions]:
-        """The term numbers of every row's subject, predicate and object."""
-        predicates = np.array([predicate for predicate, _ in self.groups], dtype=np.int32)
-        subjects, objects = unpack(self.pairs)
-        return subjects, predicates.repeat(np.diff(self.group_starts)), objects
+    def matching(
+        self, subjects: Mask | None, predicates: Mask | None, objects: Mask | None
+    ) -> tuple[Positions, list[Positions]]:
+        """The rows whose terms are all marked, and those terms' numbers. None marks every term."""
+        found = []
+        for at, (predicate, class_) in enumerate(self.groups):
+            if predicates is not None and not predicates[predicate]:
+                continue
+            if objects is not None and class_ != NO_CLASS and not objects[class_]:
+                continue
+            start, end = self.group_starts[at : at + 2]
+            left, right = unpack(self.pairs[start:end])
+            chosen = np.ones(end - start, bool) if subjects is None else subjects[left]
+            kept = np.flatnonzero(chosen if objects is None else chosen & objects[right])
+            columns = start + kept, left[kept], np.full(len(kept), predicate), right[kept]
+            found.append([column.astype(np.int32) for column in columns])
+        rows, *terms = (_joined([part[at] for part in found], np.int32) for at in range(4))
+        return rows, terms
 
 
 def _joined(arrays: list[Positions], dtype: type) -> Positions:
