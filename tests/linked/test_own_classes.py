@@ -176,3 +176,20 @@ def test_a_proof_withholds_what_would_identify_a_user(build_linked):
     assert "withheld" in shown
     assert "someone@" not in shown
     assert "u1" not in shown
+
+
+def test_no_proof_says_that_a_value_is_a_kind_of_itself(build_linked):
+    project = build_linked(
+        items="id,fabric\nt1,ripstop\nt2,canvas\n",
+        ontology="""ex:fabric a owl:ObjectProperty ; rdfs:range ex:Fabric ;
+            <urn:kgrec:core#name> "fabric" .
+        ex:Nylon a owl:Class ; rdfs:subClassOf ex:Fabric ; rdfs:label "nylon" .
+        ex:Ripstop a owl:Class ; rdfs:subClassOf ex:Nylon ; rdfs:label "ripstop" .
+        ex:Light owl:equivalentClass [ owl:onProperty ex:fabric ; owl:someValuesFrom ex:Nylon ] .
+        """,
+    )
+    proof = project.prove("t1", "a", "light")
+    steps = [step["statement"] for step in proof.to_dict()["steps"]]
+    assert "ripstop is a kind of ripstop" in steps
+    assert "ripstop is a kind of nylon" in str(proof)
+    assert "ripstop is a kind of ripstop" not in str(proof)

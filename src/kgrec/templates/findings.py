@@ -48,7 +48,9 @@ def _outline(step: Derivation, depth: int = 0) -> list[str]:
         filter(None, [step.rule or "stated", step.rule_name and f"({step.rule_name})"])
     )
     lines = [f"{'  ' * depth}{statement(step)}  [{source}]"]
-    return lines + [line for premise in step.premises for line in _outline(premise, depth + 1)]
+    # That a value is a kind of itself is needed by the rules, and by no reader.
+    premises = (p for p in step.premises if not (p.link == "kind" and p.is_obvious))
+    return lines + [line for premise in premises for line in _outline(premise, depth + 1)]
 
 
 @dataclass(frozen=True)
