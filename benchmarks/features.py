@@ -117,7 +117,10 @@ def _cost(costs: Costs, interface: str) -> Cost | None:
 def _cells(costs: Costs) -> Iterator[str]:
     yield from (_duration(seconds) if seconds else "" for seconds in _times(costs).values())
     for cost in (costs.get(interface) for interface in ("CLI", "Python", "HTTP")):
-        yield f"{cost.peak_bytes / 1e6:,.0f}" if isinstance(cost, Cost) else cost and "failed" or ""
+        if isinstance(cost, Cost):
+            yield f"{cost.peak_bytes / 1e6:,.0f}"
+        else:
+            yield "failed" if cost else ""
 
 
 def _duration(seconds: float) -> str:

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from kgrec.kg.tables.reader import read_table
 from kgrec.kg.tables.table import Table
 from kgrec.kg.tables.tidying import NoRowsError
 from kgrec.match.expressions import WishParser, combine
-from kgrec.match.preferences import Choice, Preference
+from kgrec.match.preferences import Choice, Preference, Range
 from kgrec.progress import Progress
 from kgrec.recsys.text.lexicon import has_terms
 from kgrec.templates.build_report import BuildReport
@@ -162,13 +163,15 @@ def _check_documents(dataset: Dataset, tables: dict[str, Table], reading: Readin
 
 
 def _check_wishes(dataset: Dataset, catalogue: Catalogue, reading: Reading) -> None:
-    parser = WishParser(catalogue)
-    by_user: dict[str, list[Preference]] = {}
+    parse = cache(WishParser(catalogue).parse)
+    bounds: dict[tuple[str, str, bool], Preference] = {}
     for user, expression, required, file, line, column in dataset.wishes.iter_rows():
         try:
-            wish = parser.parse(expression, required, stored=True)
-            by_user.setdefault(user, []).append(wish)
-            combine(by_user[user])
+            wish = parse(expression, required, stored=True)
+            # Only one person's bounds on one figure can be at odds.
+            if isinstance(wish, Range):
+                key = user, wish.attribute.name, required
+                bounds[key] = combine([bounds[key], wish])[0] if key in bounds else wish
         except KgrecError as error:
             if not line:
                 raise KgrecError(f"In {file}, user {user}: {error}") from None

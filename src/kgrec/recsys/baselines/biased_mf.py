@@ -14,6 +14,7 @@ from kgrec.recsys.scorer import DriverName, Signal
 from kgrec.recsys.settings import TrainSettings
 
 _INITIAL_SCALE = 0.1
+_RATINGS_IN_BATCH = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,10 @@ class BiasedMf(Baseline):
         ratings = np.where(unrated, self.top_rating, history.ratings)
         telling = (history.positive | ~unrated) & (history.items < len(self.items))
         targets = (ratings[telling] - self.mean) / self.deviation
-        return _ridge(self.items[history.items[telling]], targets, self.penalty)
+        user: Floats = _ridge(
+            self.items[None, history.items[telling]], targets[None], self.penalty
+        )[0]
+        return user
 
     def terms(self, history: History) -> tuple[float, Floats]:
         user = self.user(history)
@@ -66,16 +70,29 @@ def fit_biased_mf(catalogue: Catalogue, log: Interactions, settings: TrainSettin
 
 
 def _solve_rows(ratings: csr_array, others: Floats, penalty: float) -> Floats:
+    """Rows with equally many ratings are solved together."""
     solved = np.zeros((ratings.shape[0], others.shape[1]))
-    for row in np.flatnonzero(np.diff(ratings.indptr)):
-        at = slice(*ratings.indptr[row : row + 2])
-        solved[row] = _ridge(others[ratings.indices[at]], ratings.data[at], penalty)
+    counts = np.diff(ratings.indptr)
+    order = np.argsort(counts, kind="stable")
+    for alike in np.split(order, np.flatnonzero(np.diff(counts[order])) + 1):
+        count = counts[alike[0]]
+        for rows in np.array_split(
+            alike, min(len(alike) * count // _RATINGS_IN_BATCH + 1, len(alike))
+        ):
+            at = ratings.indptr[rows, None] + np.arange(count)
+            solved[rows] = _ridge(others[ratings.indices[at]], ratings.data[at], penalty)
     return solved
 
 
 def _ridge(others: Floats, targets: Floats, penalty: float) -> Floats:
-    """One side's factors and bias, given those of the other side of each rating."""
+    """Each row's factors and bias, given those of the other side: rows x ratings x factors."""
     inputs = others.copy()
-    inputs[:, -1] = 1
-    system = inputs.T @ inputs + penalty * np.eye(inputs.shape[1])
-    return np.linalg.solve(system, (targets - others[:, -1]) @ inputs)
+    inputs[..., -1] = 1
+    across, rest = inputs.swapaxes(1, 2), (targets - others[..., -1])[..., None]
+    _, count, width = inputs.shape
+    # The two forms are equal, and the one with the smaller system is quicker.
+    if count < width:
+        solved = across @ np.linalg.solve(inputs @ across + penalty * np.eye(count), rest)
+    else:
+        solved = np.linalg.solve(across @ inputs + penalty * np.eye(width), across @ rest)
+    return np.asarray(solved[..., 0])
