@@ -46,7 +46,7 @@ def evaluate(
     users: Annotated[
         int, typer.Option(metavar="N", help="With --explanations, how many users to sample.")
     ] = 50,
-    format_: Annotated[_Format, typer.Option("--format")] = "table",
+    format_: Annotated[_Format, typer.Option("--format", help="How to print it.")] = "table",
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """Measure lists on held-out rows of your own log, or their explanations.
