@@ -43,7 +43,7 @@ class Paths:
         """Items x every category's values, 1 where an item has a value that tells something."""
         parts = [attribute.members for attribute in self._catalogue.categories]
         values = sparse.hstack([sparse.csr_array((len(self._catalogue), 0)), *parts], format="csr")
-        values.data = (self._specificity[values.indices] > 0).astype(np.float64)
+        values.data = (self._specificity > 0)[values.indices]
         values.eliminate_zeros()
         return values
 
