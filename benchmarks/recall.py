@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 
 from kgrec import Project
-from kgrec.recsys import feature_set
+from kgrec.recsys import retrieval
 
 REQUIREMENTS = [
     [],
@@ -36,7 +36,7 @@ def main(folder: str, user_count: int) -> None:
         engine, request, _ = project._question({"require": require})
         allowed = engine.ranker.allowed(engine.person(None, request), None).sum()
         searched = lists(require)
-        with patch.object(feature_set, "FEW_ALLOWED", sys.maxsize):
+        with patch.object(retrieval, "FEW_ALLOWED", sys.maxsize):
             scanned = lists(require)
         hits = sum(len(a & b) for a, b in zip(searched, scanned, strict=True))
         named = ", ".join(f"`{each}`" for each in require) or "None"

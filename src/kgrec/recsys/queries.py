@@ -7,6 +7,7 @@ import numpy as np
 
 from kgrec.arrays import Floats, Mask, Positions
 from kgrec.recsys.feature_set import FeatureSet
+from kgrec.recsys.features.family import SCANNED_ITEMS, is_scanned
 from kgrec.recsys.folds import Fold
 
 _GROUPS = 5
@@ -55,8 +56,17 @@ class Labeller:
             hidden = self._item_groups == group
             seen, held = self._fold.seen.history(user).items, self._fold.held.history(user).items
             if len(liked := seen[~hidden[seen]]):
-                items, table = features.retrieve(liked, [hidden])
-                yield Query(table, _among(items, np.concatenate([seen, held])), group == 0)
+                hits = np.concatenate([seen, held])
+                items, table = features.retrieve(liked, [self._thinned(hidden, hits)])
+                yield Query(table, _among(items, hits), group == 0)
+
+    def _thinned(self, hidden: Mask, hits: Positions) -> Mask:
+        """In a large catalogue hits would hardly ever be retrieved, so most misses are left out."""
+        if is_scanned(len(hidden)):
+            return hidden
+        kept = np.zeros(len(hidden), bool)
+        kept[hits] = kept[self._random.integers(len(hidden), size=SCANNED_ITEMS)] = True
+        return hidden & kept
 
     def _next_choices(self, features: FeatureSet, user: int) -> Query:
         items, table = features.retrieve_unseen(self._fold.seen.history(user).items)

@@ -67,18 +67,27 @@ class Ranker:
         return self._load_scorer()
 
     def rank(self, people: Sequence[Person], n: int, among: Mask | None = None) -> list[Ranking]:
-        allowed = [self.allowed(person, among) for person in people]
-        candidates = [self._candidates(*pair, n) for pair in zip(people, allowed, strict=True)]
-        scored = zip(people, allowed, candidates, self.score(people, candidates), strict=True)
-        return [self._top(*each, n) for each in scored]
+        candidates, eligible = [], []
+        for person in people:
+            allowed = self.allowed(person, among)
+            eligible.append(int(np.count_nonzero(allowed)))
+            candidates.append(self._candidates(person, allowed, n))
+        scored = zip(people, eligible, candidates, self.score(people, candidates), strict=True)
+        return [self._top(*each, n, among) for each in scored]
 
     def _top(
-        self, person: Person, allowed: Mask, items: Positions, scores: Floats, n: int
+        self,
+        person: Person,
+        eligible: int,
+        items: Positions,
+        scores: Floats,
+        n: int,
+        among: Mask | None,
     ) -> Ranking:
         if len(items) > n * _CONTENDERS:
             contenders = scores >= np.partition(scores, -n * _CONTENDERS)[-n * _CONTENDERS]
             items, scores = items[contenders], scores[contenders]
-        eligible = int(np.count_nonzero(allowed))
+        allowed = None
         for searches_left in reversed(range(_SEARCHES)):
             order = np.lexsort((self._tie_places[items], -scores))
             items, scores = items[order], scores[order]
@@ -88,7 +97,7 @@ class Ranker:
             if len(kept) == n or not searches_left or len(items) == eligible:
                 break
             # The candidates were mostly twins, so look past their kind.
-            allowed = allowed.copy()
+            allowed = self.allowed(person, among) if allowed is None else allowed
             allowed[items] = allowed[self.duplicates.of_kind(items[passed])] = False
             more = [self._candidates(person, allowed, n)]
             items, scores = (

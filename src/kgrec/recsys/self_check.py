@@ -14,7 +14,8 @@ from kgrec.recsys.scorer import Signal
 
 MIN_QUERIES = 100
 """With fewer held-out histories than this, trees learn noise."""
-TOO_FEW = "Too few people have several interactions to train the ranker"
+_FEW_PEOPLE = "Too few people have several interactions to train the ranker"
+_FEW_HITS = "Too few held-out interactions were among the candidates to train the ranker"
 FIXED_SUM = "a fixed weighted sum of similarity and popularity"
 _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 _CHOOSING_QUERIES = 2000
@@ -28,6 +29,10 @@ class Choice:
     cause: str | None = None
     """Why a simpler scorer stands in, if one does."""
     stand_in: str = FIXED_SUM
+
+    @property
+    def lacked_data(self) -> bool:
+        return self.cause in (_FEW_PEOPLE, _FEW_HITS)
 
     def notes(self, scores: str) -> tuple[str, ...]:
         return (f"{self.cause}, so {scores} are {self.stand_in}.",) if self.cause else ()
@@ -47,9 +52,9 @@ def choose_ranker(
 
     Both are picked without the queries set aside. The ranker that stays learns from all.
     """
-    queries = [query for query in queries if query.is_telling]
+    asked, queries = len(queries), [query for query in queries if query.is_telling]
     if len(queries) < MIN_QUERIES:
-        return Choice(fixed_sum(features), TOO_FEW)
+        return Choice(fixed_sum(features), _FEW_PEOPLE if asked < MIN_QUERIES else _FEW_HITS)
     final = pool.submit(fit, queries)  # it nearly always stays, so it is fitted beside the trial
     learning = [query for query in queries if not query.aside]
     aside = [query for query in queries if query.aside]

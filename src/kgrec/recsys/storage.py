@@ -1,7 +1,7 @@
 """A model as plain data: model.json describes its parts, and the other files hold them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -35,9 +35,11 @@ from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.features.ridge import Ridge
 from kgrec.recsys.rankers import Additive, Boosted, Paired, Trees
 from kgrec.recsys.scorer import DriverName, Scorer, Signal
+from kgrec.recsys.sketch import Sketch
 from kgrec.recsys.vector_index import VectorIndex
 
 FORMAT = 2
+PREPARED_FORMAT = 1
 _MANIFEST = "model.json"
 # A mapped array is shared between processes, but holds a file open.
 _MAPPED_BYTES = 8_000_000
@@ -68,6 +70,7 @@ _RECORDS = (
     Relation,
     RelationIndex,
     Ridge,
+    Sketch,
     View,
 )
 # Loading builds these dataclasses and nothing else.
@@ -85,19 +88,19 @@ def read_model(folder: Path, catalogue: Catalogue) -> Scorer:
 
 def write_prepared(scorer: FeatureScorer, folder: Path) -> None:
     """The indexes and predictions that the model makes for its catalogue."""
-    _write(tuple(getattr(*each) for each in _prepared(scorer.feature_set.families)), folder)
+    _write(tuple(getattr(*each) for each in _prepared(scorer.feature_set)), folder)
 
 
 def read_prepared(scorer: FeatureScorer, folder: Path, catalogue: Catalogue) -> None:
     values = _read(folder, catalogue, "Delete that folder, and it will be made again.")
-    for (family, name), value in zip(_prepared(scorer.feature_set.families), values, strict=True):
-        vars(family)[name] = value  # where a cached property keeps it
+    for (owner, name), value in zip(_prepared(scorer.feature_set), values, strict=True):
+        vars(owner)[name] = value  # where a cached property keeps it
 
 
-def _prepared(families: Iterable[Family]) -> Iterator[tuple[Family, str]]:
-    for family in families:
-        yield from ((family, name) for name in family.prepared)
-        yield from _prepared(family.families if isinstance(family, Learned) else ())
+def _prepared(owner: FeatureSet | Family) -> Iterator[tuple[object, str]]:
+    yield from ((owner, name) for name in owner.prepared)
+    for family in owner.families if isinstance(owner, FeatureSet | Learned) else ():
+        yield from _prepared(family)
 
 
 def _write(whole: object, folder: Path) -> None:

@@ -21,7 +21,7 @@ from kgrec.recsys.pairing import pair
 from kgrec.recsys.queries import Labeller, Query
 from kgrec.recsys.rankers import Ranker, import_lightgbm
 from kgrec.recsys.recipes import Recipe
-from kgrec.recsys.self_check import MIN_QUERIES, TOO_FEW, Choice, choose_ranker, fixed_sum
+from kgrec.recsys.self_check import MIN_QUERIES, Choice, choose_ranker, fixed_sum
 from kgrec.recsys.settings import TrainSettings
 from kgrec.recsys.workers import Workers, threads
 
@@ -131,7 +131,7 @@ def _fit_ranker(
     column = features.index(NEW)
     queries.served = [query.rows(query.table[:, column] == 0) for query in queries.served]
     known = choose(queries.served, capacity)
-    if known.cause == TOO_FEW:
+    if known.lacked_data:
         return known.ranker, known.notes("scores")
     new = choose(queries.of_new_items, _NEW_ITEM_CAPACITY)
     ranker = pair(known.ranker, new.ranker, column, queries.with_new_items)

@@ -11,7 +11,7 @@ from kgrec.arrays import Floats, Mask, Positions
 
 _TRAINING_ROWS_PER_LIST = 40
 # A search opens enough lists to meet about this many allowed vectors.
-_COMPARED = 6000
+_COMPARED = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,9 @@ class VectorIndex:
     def to_array(self) -> Positions:
         return np.asarray(_import_faiss().serialize_index(self.lists))
 
-    def nearest(self, query: Floats, allowed: Mask, count: int) -> Positions:
+    def nearest(self, query: Floats, allowed: Mask, allowed_count: int, count: int) -> Positions:
         """Up to `count` allowed rows. Where few are allowed near the query, it looks further."""
         faiss, total = _import_faiss(), self.lists.nlist
-        if not (allowed_count := int(np.count_nonzero(allowed))):
-            return np.empty(0, int)
         bits = np.packbits(allowed, bitorder="little")
         selector = faiss.IDSelectorBitmap(bits)
         opened = ceil(total * _COMPARED / allowed_count)

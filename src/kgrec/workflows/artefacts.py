@@ -76,7 +76,7 @@ class Artefacts:
             with self.progress.stage("Indexing the items"):
                 storage.write_prepared(maker, into)
 
-        recipe = f"{model} {version('faiss-cpu')}"
+        recipe = f"{model} {storage.PREPARED_FORMAT} {version('faiss-cpu')}"
         entry = self._entry("indexes", "items", self.snapshot.fingerprint, recipe)
         storage.read_prepared(scorer, self._made(entry, make), self.snapshot.catalogue)
 

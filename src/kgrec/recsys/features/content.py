@@ -1,19 +1,18 @@
 """How an item's attributes resemble a history's. No feedback enters these features."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from kgrec.arrays import Floats, Mask, Positions, row_fingerprints, row_products, unit_rows
+from kgrec.arrays import Floats, Mask, Positions, best_of, row_fingerprints, row_products, unit_rows
 from kgrec.kg.catalogue import Catalogue
 from kgrec.recsys.features.family import (
-    EVERY,
     Family,
     Feature,
     Reading,
-    Selection,
     entries,
     is_scanned,
     relative_to_best,
@@ -27,6 +26,8 @@ COSINE = "node2vec cosine"
 _SHARES = {OVERLAP: 0.8, COSINE: 0.2}
 _PROMISE_WEIGHT = 0.3
 _ADDITIVE_WEIGHT = 2.0
+# A value of at most so many items is rare, and so many of a history's are followed.
+_RARE, _RARE_FOLLOWED = 200, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,15 +94,27 @@ class Content(Family):
             table[~index.known[items]] = np.nan
             return table[:, wanted]
 
-        def promise(items: Selection) -> Floats:
-            if is_scanned(len(self.catalogue)):
-                return _PROMISE_WEIGHT * relative_to_best(index.matrix @ profile, liked)[items]
-            # Among so many items, some are as like the history as its own.
-            best = max(np.bincount(owners, weights * profile[values]).max(initial=0), 1e-9)
-            rows = index.matrix if items is EVERY else index.matrix[items]
-            return np.asarray(_PROMISE_WEIGHT / best * (rows @ profile))
+        if OVERLAP not in self.measures:
+            return Reading(columns)
+        if is_scanned(len(self.catalogue)):
+            return Reading(
+                columns,
+                lambda items: (
+                    _PROMISE_WEIGHT * relative_to_best(index.matrix @ profile, liked)[items]
+                ),
+            )
+        # Among so many items, some are as like the history as its own.
+        best = np.bincount(owners, weights * profile[values]).max(initial=1e-9)
+        query = np.float32(_PROMISE_WEIGHT / best) * profile
+        return Reading(
+            columns,
+            lambda items: index.matrix[items] @ query,
+            partial(index.sharing_rare_values, profile),
+            lambda: query,
+        )
 
-        return Reading(columns, promise if OVERLAP in self.measures else None)
+    def rows(self) -> csr_array | None:
+        return self._index.matrix if OVERLAP in self.measures else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +130,20 @@ class RelationIndex:
     """Items x relations."""
     known: Mask
     """Items x features."""
+    rare: csr_array
+    """The transpose of `matrix`, with only the rare values, which a sketch is too short to hold."""
+
+    def sharing_rare_values(self, profile: Floats, allowed: Mask, count: int) -> Positions:
+        values: Positions = np.flatnonzero(profile)
+        values = values[self.rare.indptr[values + 1] > self.rare.indptr[values]]
+        if not len(values):
+            return np.empty(0, int)
+        values = best_of(values, profile[values], _RARE_FOLLOWED)
+        rows, items, weights = entries(self.rare, values)
+        kept = allowed[items]
+        found, places = np.unique(items[kept], return_inverse=True)
+        overlaps: Any = np.bincount(places, (weights * profile[values[rows]])[kept])
+        return best_of(found, overlaps, count)
 
     @classmethod
     def of(cls, catalogue: Catalogue, relations: tuple[EmbeddedRelation, ...]) -> "RelationIndex":
@@ -129,12 +156,16 @@ class RelationIndex:
             parts.append(unit_rows(block[firsts] @ each.vectors))
         units = np.concatenate(parts, dtype=np.float32)
         valued = np.column_stack([each.relation.known(catalogue) for each in relations])
+        matrix = csr_array(hstack(blocks, format="csr"))
+        is_rare = np.bincount(matrix.indices, minlength=matrix.shape[1]) <= _RARE
+        is_rare &= not is_scanned(len(catalogue))
         return cls(
-            csr_array(hstack(blocks, format="csr")),
+            matrix,
             np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks]),
             units,
             unit_of,
             np.hstack([valued, np.take(units.any(axis=1), unit_of)]),
+            csr_array((matrix @ diags_array(is_rare, dtype=np.float32)).T),
         )
 
 

@@ -43,8 +43,8 @@ class Reading:
     """Items' promise as candidates, about 1 at most. Families' promises are summed."""
     nearest: Callable[[Mask, int], Positions] | None = None
     """About so many allowed items of high promise, found without a scan."""
-    finds_unchosen: bool = False
-    """Whether `nearest` can give items that nobody has chosen."""
+    query: Callable[[], Floats] | None = None
+    """Where the family has `rows`, what they are multiplied by to give the promise."""
 
 
 class Family(ABC):
@@ -60,6 +60,10 @@ class Family(ABC):
     @abstractmethod
     def read(self, liked: Positions) -> Reading:
         """`liked` holds a history's positive items, oldest first, and is not empty."""
+
+    def rows(self) -> Floats | csr_array | None:
+        """A row for every item of the catalogue, if its promise is linear in that."""
+        return None
 
     def forgetting(self, items: Mask) -> "Family":
         """As if nobody had chosen `items`, as nearly as can be without fitting again."""

@@ -87,7 +87,10 @@ class Predicted(Family):
         def promise(items: Selection) -> Floats:
             return _PROMISE_WEIGHT / best * appeals.of(items)
 
-        return Reading(columns, promise, appeals.nearest, finds_unchosen=True)
+        return Reading(columns, promise, query=lambda: _PROMISE_WEIGHT / best * user)
+
+    def rows(self) -> Floats:
+        return self._predictions.appeals.vectors
 
     def _history_rows(self, liked: Positions) -> tuple[Floats, Floats]:
         """An item that ALS never saw stands in with its predicted direction."""
@@ -121,7 +124,7 @@ class Predicted(Family):
         demand = np.maximum(predict(self.demand)[:, 0] / usual, _LEAST_DEMAND)
         directions *= np.sqrt(demand)[:, None]
         return Predictions(
-            ItemVectors.of(directions, self.examples),
+            ItemVectors.of(directions, self.examples, indexed=False),
             lengths,
             demand,
             float(np.median(np.linalg.norm(self.factors.vectors, axis=1))),
