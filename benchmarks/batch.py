@@ -63,6 +63,7 @@ def main(project, seconds, out):
     with local_dask(workers=0) as dask:
         for _ in range(2):
             dask.add_workers(1)
+            warm_rate(project, out, TRIAL_USERS, scheduler=dask.address)  # for their imports
             rates.append(warm_rate(project, out, counts[True], scheduler=dask.address))
     one, two = rates
     print(

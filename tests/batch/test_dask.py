@@ -11,10 +11,12 @@ import pytest
 
 from kgrec import KgrecError
 from kgrec.recsys.workers import Threads
+from kgrec.templates.formats import formatted
 from kgrec.workflows import cluster
 from kgrec.workflows.batch import run
 from tests.batch.clusters import local_dask, wait_until
 from tests.support import files_under, run_cli, snapshot_of, write
+from tests.texts.library import ITEMS, documents
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +115,16 @@ def test_their_lists_and_charts_are_the_same(market, dask, tmp_path, made_here):
         market.write_lists(folder / "lists.json", lists=lists, charts=folder, **where)
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
     assert [*(tmp_path / "there").glob("*.png")]
+
+
+def test_lists_for_texts_are_the_same(build, dask, tmp_path, monkeypatch, made_here):
+    monkeypatch.setattr(run, "_part_size", lambda job: 2)
+    library = build(items=ITEMS, documents=documents().write_csv())
+    queries = documents().head(5).select("title", "abstract")
+    library.write_lists(tmp_path / "there.json", queries=queries, scheduler=dask.address)
+    here = [formatted(result, "json") for result in library.recommend_queries(queries)]
+    assert (made_here, (tmp_path / "there.json").read_text()) == ([], "".join(here))
+    assert all('"rank": 1' in line for line in here)
 
 
 def test_workers_leave_training_to_the_main_process(own_market, dask, tmp_path, made_here):

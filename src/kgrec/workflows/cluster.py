@@ -1,5 +1,6 @@
 """A Dask cluster, as an executor for a batch's parts and as workers for training's jobs."""
 
+import logging
 import os
 import re
 import time
@@ -8,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -175,18 +177,7 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
         raise KgrecError(
             f"{address!r} is no scheduler's address. Write it as tcp://HOST:PORT or tls://HOST:PORT."
         )
-    from distributed import Client
-
-    try:
-        client: Any = Client(  # type: ignore[no-untyped-call]
-            address, timeout=_CONNECT_SECONDS, set_as_default=False
-        )
-    except (OSError, RuntimeError, TypeError, ValueError) as error:
-        raise KgrecError(
-            f"No Dask scheduler answers at {address} ({str(error).strip()}). Check the address, "
-            "and for tls:// Dask's own settings, or start one with `dask scheduler`."
-        ) from None
-    try:
+    with _client(address) as client:
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
@@ -197,6 +188,32 @@ def connected(address: str | None) -> Iterator[Cluster | None]:
         cluster = Cluster(client, address)
         cluster.check_versions()
         yield cluster
+
+
+@contextmanager
+def _client(address: str) -> Iterator[Any]:
+    import distributed
+
+    connect: Callable[..., Any] = partial(distributed.Client, address, set_as_default=False)
+    try:
+        # Only the first try is impatient. Later, a scheduler may be busy for longer.
+        connect(timeout=_CONNECT_SECONDS).close()
+        client = connect()
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
+        raise KgrecError(
+            f"No Dask scheduler answers at {address} ({str(error).strip()}). Check the address, "
+            "and for tls:// Dask's own settings, or start one with `dask scheduler`."
+        ) from None
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        """A lost scheduler gets one message of ours, in place of Dask's tracebacks."""
+        return bool(client.status == "running")
+
+    log = logging.getLogger("distributed.client")
+    log.addFilter(is_shown)
+    try:
+        yield client
     finally:
         with suppress(OSError):
             client.close()
+        log.removeFilter(is_shown)
