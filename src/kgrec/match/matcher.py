@@ -18,9 +18,9 @@ from kgrec.kg.catalogue import (
     NumberAttribute,
     TextAttribute,
 )
+from kgrec.match.phrases import phrase_similarities, say_phrase
 from kgrec.match.preferences import Choice, Phrase, Preference, Range
 from kgrec.match.triple_similarity import WordVectors, phrase_similarity, triple_similarity
-from kgrec.ontology.denial import marked_words
 from kgrec.ontology.names import words
 
 MatchMode = Literal["ontology", "triple"]
@@ -78,10 +78,7 @@ class Matcher:
         if isinstance(preference, Range):
             return preference.contains(preference.attribute.values[items])
         if isinstance(preference, Phrase):
-            negations, texts = self.catalogue.negations, preference.attribute.texts
-            wanted = marked_words(preference.text, negations)
-            said = (marked_words(texts[item] or "", negations) for item in items)
-            return np.array([wanted <= each for each in said], bool)
+            return say_phrase(preference.text, _texts(preference, items), self.catalogue.negations)
         if isinstance(preference, Choice):
             return np.equal(self._choice_closeness(preference, items), 1)
         return preference.attribute.members[items]
@@ -153,12 +150,7 @@ class Matcher:
         )
 
     def _text_similarity(self, phrase: Phrase, items: Positions) -> Floats:
-        wanted, texts = words(phrase.text), [phrase.attribute.texts[item] for item in items]
-        similarity = {
-            text: phrase_similarity(wanted, words(text), self._vectors) if text else np.nan
-            for text in set(texts)
-        }
-        return np.array([similarity[text] for text in texts], np.float64)
+        return phrase_similarities(phrase.text, _texts(phrase, items), self._vectors)
 
     def _is_decidable(self, item_class: ItemClass, items: Positions) -> Mask:
         """Whether all that the class's definition reads is known, so that "no" can be said."""
@@ -179,6 +171,10 @@ class Matcher:
         if isinstance(attribute, TextAttribute):
             return np.array([attribute.texts[item] is not None for item in items], bool)
         return np.zeros(len(items), bool)
+
+
+def _texts(phrase: Phrase, items: Positions) -> list[str | None]:
+    return [phrase.attribute.texts[item] for item in items.tolist()]
 
 
 def _gaps(wanted: Range, items: Positions) -> Floats:
