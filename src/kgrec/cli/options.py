@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from kgrec.errors import KgrecError
+
 DEFAULT_PROJECT = Path("kgrec-project")
 
 
@@ -118,4 +120,8 @@ Seed = Annotated[int, typer.Option(min=0, help="For the split, samples and boots
 
 
 def read_text(text: str | None) -> str | None:
-    return sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
+    if text != "-":
+        return text
+    if sys.stdin is None:
+        raise KgrecError("--text - reads standard input, which is closed. Give the text itself.")
+    return sys.stdin.buffer.read().decode(errors="replace")

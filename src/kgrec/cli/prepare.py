@@ -114,7 +114,7 @@ def update(
     try:
         typer.echo(run(yes=yes))
     except NeedsConfirmationError as error:
-        if not (sys.stdin.isatty() and typer.confirm(f"{error} Go ahead?", err=True)):
+        if not (sys.stdin and sys.stdin.isatty() and typer.confirm(f"{error} Go ahead?", err=True)):
             raise
         typer.echo(run(yes=True))
 

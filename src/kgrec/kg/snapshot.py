@@ -26,7 +26,6 @@ from kgrec.kg.catalogue import (
     TextAttribute,
 )
 from kgrec.kg.interactions import Interactions
-from kgrec.kg.log_triples import log_triples
 from kgrec.kg.reasoning import Closure
 from kgrec.kg.reviews import Reviews
 from kgrec.kg.vocabulary import Vocabulary
@@ -163,13 +162,13 @@ class Snapshot:
         try:
             self._files = {file.name: _mapped(file) for file in folder.iterdir() if file.is_file()}
             self._manifest = json.loads(self._files["catalogue.json"][:])
-        except (OSError, ValueError, KeyError) as error:
+            self.stages = [Stage(*stage) for stage in self._manifest["stages"]]
+            """This snapshot's, and then its lineage."""
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise KgrecError(
                 f"The snapshot {folder} can't be read ({error}). Build again from your files."
             ) from None
         self.closure = Closure.load(folder / "graph")
-        self.stages = [Stage(*stage) for stage in self._manifest["stages"]]
-        """This snapshot's, and then its lineage."""
         self.fingerprint = self.stages[0].fingerprint
         """Of all that a model learns from."""
         self.documents_digest: str | None = self._manifest.get("documents")
@@ -260,12 +259,6 @@ class Snapshot:
 
     def ontology_triples(self) -> pl.DataFrame:
         return self._table("ontology")
-
-    def interaction_triples(self) -> pl.DataFrame:
-        users, items = (
-            pl.Series(n, dtype=pl.String) for n in (self.user_nodes, self.catalogue.nodes)
-        )
-        return log_triples(self.interactions, users, items)
 
     @cached_property
     def interactions(self) -> Interactions:

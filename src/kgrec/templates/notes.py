@@ -10,7 +10,7 @@ from kgrec.match.person import Person
 from kgrec.recsys.ranking import Ranking
 from kgrec.templates.phrases import clause, counted, listing, plural, preference_name
 
-DOCUMENTS_UNUSED = "The documents count only for a text. Give one with --text."
+DOCUMENTS_UNUSED = "The documents count only for a text. Give one to search by them."
 _MOST_RELAXATIONS = 5
 
 

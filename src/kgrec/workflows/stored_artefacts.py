@@ -40,8 +40,8 @@ class StoredArtefacts(Artefacts):
     def rating_factors(self) -> BiasedMf | None:
         if lacks_rating_factors(self):
             raise KgrecError(
-                "This style needs rating factors, which aren't learnt on this data. Start `kgrec "
-                "serve` again, or ask `kgrec recommend` for the style once."
+                "This style needs rating factors, which aren't learnt on this data. Ask `kgrec "
+                "recommend` for the style once."
             )
         return super().rating_factors()
 
@@ -61,7 +61,7 @@ class StoredArtefacts(Artefacts):
     def _made(self, entry: Path, make: Callable[[Path], None]) -> Path:
         if not entry.exists():
             raise _NotStoredError(
-                f"The project lacks {entry.parent.name}/{entry.name}. Start `kgrec serve` again, "
-                "which makes it."
+                f"The project lacks {entry.parent.name}/{entry.name}. Ask `kgrec recommend` "
+                "the same question once, which makes it."
             )
         return entry
