@@ -6,7 +6,7 @@ NOT_FOR_A_QUESTION = {
     "faiss", "fastapi", "fastexcel", "gensim", "implicit", "matplotlib", "networkx", "numba",
     "pyoxigraph", "rapidfuzz", "rdflib", "simplemma", "tomlkit", "torch",
     "kgrec.evaluation", "kgrec.kg.build", "kgrec.kg.ingest.guessing", "kgrec.kg.rdf",
-    "kgrec.service", "kgrec.workflows.building", "kgrec.workflows.text_engine",
+    "kgrec.service", "kgrec.workflows.changing.building", "kgrec.workflows.answering.text_engine",
 }  # fmt: skip
 
 

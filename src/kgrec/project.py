@@ -1,12 +1,12 @@
 """The one entry point that the command line and notebooks call."""
 
-from kgrec.workflows.asking_api import AskingApi
-from kgrec.workflows.batch_api import BatchApi
-from kgrec.workflows.building_api import BuildingApi
-from kgrec.workflows.eper_api import EperApi
-from kgrec.workflows.evaluating_api import EvaluatingApi
-from kgrec.workflows.graph_api import GraphApi
-from kgrec.workflows.readying_api import ReadyingApi
+from kgrec.workflows.api.asking import AskingApi
+from kgrec.workflows.api.batch import BatchApi
+from kgrec.workflows.api.building import BuildingApi
+from kgrec.workflows.api.eper import EperApi
+from kgrec.workflows.api.evaluating import EvaluatingApi
+from kgrec.workflows.api.graph import GraphApi
+from kgrec.workflows.api.readying import ReadyingApi
 
 
 class Project(BuildingApi, BatchApi, ReadyingApi, AskingApi, EvaluatingApi, GraphApi, EperApi):

@@ -12,8 +12,8 @@ import pytest
 from kgrec import KgrecError
 from kgrec.recsys.workers import Threads
 from kgrec.templates.formats import formatted
-from kgrec.workflows import cluster
 from kgrec.workflows.batch import run
+from kgrec.workflows.distributed import cluster
 from tests.batch.clusters import local_dask, wait_until
 from tests.support import files_under, run_cli, snapshot_of, write
 from tests.texts.library import ITEMS, documents

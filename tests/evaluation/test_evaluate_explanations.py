@@ -13,7 +13,7 @@ from kgrec.evaluation.explanations.checker.check import check_list
 from kgrec.evaluation.explanations.checker.tables import Wish
 from kgrec.explain.crowd import Crowd
 from kgrec.explain.kinds import Audience
-from kgrec.workflows.plain_tables import plain_tables
+from kgrec.workflows.measuring.plain_tables import plain_tables
 from tests.support import CARS, snapshot_of
 
 

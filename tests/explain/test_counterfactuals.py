@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kgrec.workflows.people import Request
+from kgrec.workflows.answering.people import Request
 from tests.support import CARS, ids
 
 LOG = "user_id,item_id\nme,golf\nme,juke\nme,kuga\na,prius\nb,prius\n"

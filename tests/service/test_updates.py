@@ -8,7 +8,7 @@ import httpx
 import polars as pl
 
 from kgrec.recsys import models
-from kgrec.workflows import stand_ins
+from kgrec.workflows.learnt import stand_ins
 from tests.service.servers import client_for, served
 from tests.support import files_under
 

@@ -14,7 +14,7 @@ from kgrec.errors import KgrecError
 if TYPE_CHECKING:
     from kgrec.project import Project
     from kgrec.templates.results import Recommendations
-    from kgrec.workflows.arguments import Asking
+    from kgrec.workflows.api.arguments import Asking
 
 _ASKED = (
     "wish",

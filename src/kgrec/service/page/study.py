@@ -13,7 +13,7 @@ from kgrec.service.page.logbook import Logbook
 from kgrec.service.page.participant import Participant, Screen, Trial
 from kgrec.service.page.plan import StudyPlan
 from kgrec.templates.plain import shorten
-from kgrec.workflows.arguments import Asking
+from kgrec.workflows.api.arguments import Asking
 
 MOST_PARTICIPANTS = 5000
 

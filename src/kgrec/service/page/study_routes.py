@@ -10,7 +10,7 @@ from kgrec.service.live import LiveProject
 from kgrec.service.page.schemas import Wishes
 from kgrec.service.page.study import Progress, Study
 from kgrec.service.questions import Id, Strict
-from kgrec.workflows.arguments import Asking
+from kgrec.workflows.api.arguments import Asking
 
 
 class Keyed(Strict):

@@ -11,7 +11,7 @@ from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial,
 from kgrec.service.page.questions import Answers, Row
 from kgrec.templates.records import evidence
 from kgrec.templates.results import RankedItem
-from kgrec.workflows.arguments import Asking
+from kgrec.workflows.api.arguments import Asking
 
 COMPARED = (
     "default", "user-based", "item-based", "popularity", "content", "content-nonpersonal",

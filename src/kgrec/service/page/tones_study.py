@@ -12,7 +12,7 @@ from kgrec.service.page.balance import balanced_pairs
 from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial, trial_of
 from kgrec.service.page.questions import Row
 from kgrec.templates.tone import BUILT_IN
-from kgrec.workflows.arguments import Asking
+from kgrec.workflows.api.arguments import Asking
 
 COMPARED = BUILT_IN
 COLUMNS = (

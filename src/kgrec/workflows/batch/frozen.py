@@ -21,7 +21,7 @@ from kgrec.errors import KgrecError
 from kgrec.kg.folder import ProjectFolder, State
 from kgrec.kg.snapshot import Snapshot
 from kgrec.progress import SILENT
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 _RUNS = ".batches"
 _LEARNT = "models/*", "indexes/*", "texts/*", "cache/words-*", "eper/*"

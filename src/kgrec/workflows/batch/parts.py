@@ -17,9 +17,9 @@ from kgrec.match.matcher import MatchMode
 from kgrec.templates.chart_files import save_charts
 from kgrec.templates.formats import Format, formatted
 from kgrec.templates.results import Recommendations
-from kgrec.workflows.engine import Engine, Options
-from kgrec.workflows.people import Request
-from kgrec.workflows.questions import Answer, Row
+from kgrec.workflows.answering.engine import Engine, Options
+from kgrec.workflows.answering.people import Request
+from kgrec.workflows.answering.questions import Answer, Row
 
 if TYPE_CHECKING:
     from kgrec.workflows.batch.frozen import Frozen

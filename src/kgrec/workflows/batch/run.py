@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from kgrec.progress import SILENT, Advance
 from kgrec.templates.written import Written
+from kgrec.workflows.answering.questions import ForTexts, ForUsers, Questions
 from kgrec.workflows.batch.ordering import Executor, in_order
 from kgrec.workflows.batch.output import Output, Sink
 from kgrec.workflows.batch.parts import Job, Part, make_part
 from kgrec.workflows.batch.processes import Processes, core_count
-from kgrec.workflows.questions import ForTexts, ForUsers, Questions
 
 if TYPE_CHECKING:
-    from kgrec.workflows.cluster import Cluster
+    from kgrec.workflows.distributed.cluster import Cluster
 
 # A part should take a fraction of a second: long enough to be worth sending, and little to lose.
 _PLAIN_ITEMS, _EXPLAINED_ITEMS, _SLOW_ITEMS = 1280, 640, 20

@@ -12,9 +12,9 @@ from kgrec.templates.formats import formatted
 from kgrec.templates.phrases import counted
 from kgrec.templates.plain import shorten
 from kgrec.templates.report import Cover, Report
-from kgrec.workflows.arguments import Asking, File, Id, as_id, as_texts, as_tuple
-from kgrec.workflows.asking_api import AskingApi
-from kgrec.workflows.evaluating_api import EvaluatingApi
+from kgrec.workflows.api.arguments import Asking, File, Id, as_id, as_texts, as_tuple
+from kgrec.workflows.api.asking import AskingApi
+from kgrec.workflows.api.evaluating import EvaluatingApi
 
 _LIST_OPTIONS = Asking.__annotations__.keys()
 _EVALUATION_OPTIONS = signature(EvaluatingApi.evaluate).parameters.keys() - {"self"}

@@ -31,7 +31,7 @@ from kgrec.progress import Progress
 from kgrec.recsys.text.lexicon import has_terms
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.formats import csv_lines
-from kgrec.workflows.inputs import Inputs
+from kgrec.workflows.changing.inputs import Inputs
 
 _MOST_SKIPPED = 5
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from kgrec.kg.tables.reader import TableSource
 from kgrec.templates.train_report import TrainReport
-from kgrec.workflows.arguments import File, as_tuple, given_tables
-from kgrec.workflows.artefacts import check_model_name
-from kgrec.workflows.opened import OpenedProject
+from kgrec.workflows.api.arguments import File, as_tuple, given_tables
+from kgrec.workflows.api.opened import OpenedProject
+from kgrec.workflows.learnt.artefacts import check_model_name
 
 if TYPE_CHECKING:
     from kgrec.kg.rdf.reader import RdfSource
@@ -37,8 +37,8 @@ class BuildingApi(OpenedProject):
         `rules` are files that each hold a SPARQL CONSTRUCT query. Given no data, it reads the
         last build's again.
         """
-        from kgrec.workflows.inputs import Inputs
-        from kgrec.workflows.updating import build_project
+        from kgrec.workflows.changing.inputs import Inputs
+        from kgrec.workflows.changing.updating import build_project
 
         given = given_tables(
             items=items,
@@ -70,8 +70,8 @@ class BuildingApi(OpenedProject):
         Items, facts, documents and RDF replace the current ones, interactions are added, and wishes
         replace those of the users named. Removing most of the catalogue needs `yes`.
         """
-        from kgrec.workflows.inputs import Inputs
-        from kgrec.workflows.updating import update_project
+        from kgrec.workflows.changing.inputs import Inputs
+        from kgrec.workflows.changing.updating import update_project
 
         tables = given_tables(
             items=items, facts=facts, interactions=interactions, wishes=wishes, documents=documents
@@ -92,7 +92,7 @@ class BuildingApi(OpenedProject):
 
         With the address of a Dask `scheduler`, its workers fit the features. The model is the same.
         """
-        from kgrec.workflows.cluster import connected
+        from kgrec.workflows.distributed.cluster import connected
 
         check_model_name(model)
         artefacts, _ = self._open()

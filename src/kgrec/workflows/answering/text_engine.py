@@ -22,8 +22,8 @@ from kgrec.recsys.text.subprofiles import Retrieved
 from kgrec.templates import notes
 from kgrec.templates.results import RankedItem
 from kgrec.templates.text_results import TextExplanation, TextRecommendations
-from kgrec.workflows.engine import Engine, Options
-from kgrec.workflows.people import Request
+from kgrec.workflows.answering.engine import Engine, Options
+from kgrec.workflows.answering.people import Request
 
 _BATCH_TEXTS = 256
 _BATCH_CELLS = 10_000_000

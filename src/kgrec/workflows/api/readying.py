@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Self
 
 from kgrec.errors import KgrecError
-from kgrec.workflows.asking_api import AskingApi
-from kgrec.workflows.browsing_api import BrowsingApi
-from kgrec.workflows.stand_ins import StandInArtefacts
-from kgrec.workflows.stored_artefacts import lacks_rating_factors
+from kgrec.workflows.api.asking import AskingApi
+from kgrec.workflows.api.browsing import BrowsingApi
+from kgrec.workflows.learnt.stand_ins import StandInArtefacts
+from kgrec.workflows.learnt.stored_artefacts import lacks_rating_factors
 
 
 class ReadyingApi(AskingApi, BrowsingApi):

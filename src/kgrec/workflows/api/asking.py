@@ -11,9 +11,15 @@ from kgrec.kg.ingest.lists import read_lists
 from kgrec.kg.tables.reader import TableSource
 from kgrec.recsys.by_function import ScoringFunction
 from kgrec.templates.results import Recommendations
-from kgrec.workflows.arguments import Asking, Id, as_id, as_texts
-from kgrec.workflows.opened import OpenedProject
-from kgrec.workflows.questions import ForTexts, ForTheirLists, ForUsers, Questions, whole_lists
+from kgrec.workflows.answering.questions import (
+    ForTexts,
+    ForTheirLists,
+    ForUsers,
+    Questions,
+    whole_lists,
+)
+from kgrec.workflows.api.arguments import Asking, Id, as_id, as_texts
+from kgrec.workflows.api.opened import OpenedProject
 
 
 class AskingApi(OpenedProject):
@@ -30,7 +36,7 @@ class AskingApi(OpenedProject):
         Or for a `text`, such as a paper's abstract, by the items' documents.
         """
         if text is not None:
-            from kgrec.workflows.text_engine import text_model, titled
+            from kgrec.workflows.answering.text_engine import text_model, titled
 
             if user is not None:
                 raise KgrecError("A list is for a user or for a text. Drop --user or --text.")
@@ -99,7 +105,7 @@ class AskingApi(OpenedProject):
 
     def _for_texts(self, queries: TableSource, asking: Asking) -> Questions:
         from kgrec.kg.ingest.documents import read_queries
-        from kgrec.workflows.text_engine import text_model
+        from kgrec.workflows.answering.text_engine import text_model
 
         rows = read_queries(queries, self._open()[0].config.tables)
         answer = ForTexts(text_model(asking))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from kgrec.drafts import draft_of, write_error
 from kgrec.errors import KgrecError, suggest
-from kgrec.workflows.arguments import Id
-from kgrec.workflows.opened import OpenedProject
+from kgrec.workflows.api.arguments import Id
+from kgrec.workflows.api.opened import OpenedProject
 
 if TYPE_CHECKING:
     import networkx
@@ -51,13 +51,13 @@ class GraphApi(OpenedProject):
 
     def prove(self, subject: Id, predicate: str, object_: Id) -> "ShownProof":
         """Why a fact holds, as in `prove(412, "a", "eco-friendly")`."""
-        from kgrec.workflows.inspection import prove
+        from kgrec.workflows.answering.inspection import prove
 
         return prove(self._open()[0].snapshot, str(subject), predicate, str(object_))
 
     def check(self) -> "CheckReport":
         """Contradictions with their facts, skipped axioms, and HermiT's verdict if it can run."""
-        from kgrec.workflows.inspection import check
+        from kgrec.workflows.answering.inspection import check
 
         return check(self._open()[0].snapshot)
 

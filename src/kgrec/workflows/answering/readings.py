@@ -7,7 +7,7 @@ from kgrec.kg.catalogue import Catalogue
 from kgrec.match.expressions import WishParser
 from kgrec.templates.phrases import preference_name
 from kgrec.templates.records import Record
-from kgrec.workflows.people import Request
+from kgrec.workflows.answering.people import Request
 
 
 def readings(catalogue: Catalogue, request: Request, stored: Iterable[tuple[str, bool]]) -> Record:

@@ -12,7 +12,7 @@ from kgrec.match.word_vectors import load_trained, train_vectors
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.scorer import Scorer
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 
 class _NotStoredError(KgrecError): ...

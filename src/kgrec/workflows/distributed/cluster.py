@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from kgrec.errors import KgrecError
-from kgrec.workflows.parcels import Parcel, pack, run_packed, unpack
+from kgrec.workflows.distributed.parcels import Parcel, pack, run_packed, unpack
 
 _ADDRESS = re.compile(r"((tcp|tls)://)?[^\s/]+:\d{1,5}")
 _CONNECT_SECONDS = 3

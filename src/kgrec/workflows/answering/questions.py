@@ -11,8 +11,8 @@ from kgrec.kg.ingest.ids import spelled_as
 from kgrec.kg.ingest.lists import repeat_notes
 from kgrec.recsys.by_function import ScoringFunction
 from kgrec.templates.results import Recommendations
-from kgrec.workflows.engine import Engine, Options
-from kgrec.workflows.people import Request
+from kgrec.workflows.answering.engine import Engine, Options
+from kgrec.workflows.answering.people import Request
 
 Row = tuple[Any, ...]
 Answer = Callable[[Engine, Request, Options, Iterable[Row]], Iterator[Recommendations]]
@@ -50,7 +50,7 @@ class ForTexts:
     def __call__(
         self, engine: Engine, request: Request, options: Options, rows: Iterable[Row]
     ) -> Iterator[Recommendations]:
-        from kgrec.workflows.text_engine import TextEngine
+        from kgrec.workflows.answering.text_engine import TextEngine
 
         texts = ((id_, (title, body)) for id_, title, body in rows)
         return TextEngine(engine, request, options, self.model).recommend(texts)

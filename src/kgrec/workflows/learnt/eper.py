@@ -17,7 +17,7 @@ from kgrec.explain.eper.corpus import Review, in_split
 from kgrec.explain.eper.explainer import EperExplainer
 from kgrec.explain.eper.settings import choose_settings
 from kgrec.templates.eper import SETTINGS, EperEvaluation, EperTraining
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 _KIND = "eper"
 _REPORT = "training.json"

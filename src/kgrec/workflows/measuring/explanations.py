@@ -19,9 +19,9 @@ from kgrec.evaluation.explanations.report import ExplanationEvaluation
 from kgrec.evaluation.metrics import means
 from kgrec.match.person import Person
 from kgrec.progress import Progress
-from kgrec.workflows.engine import Engine, Options
-from kgrec.workflows.people import Request
-from kgrec.workflows.plain_tables import plain_tables, plain_wish
+from kgrec.workflows.answering.engine import Engine, Options
+from kgrec.workflows.answering.people import Request
+from kgrec.workflows.measuring.plain_tables import plain_tables, plain_wish
 
 
 def evaluate_explanations(

@@ -11,11 +11,11 @@ from kgrec.errors import KgrecError, suggest
 from kgrec.kg.tables.reader import TableSource
 from kgrec.templates.formats import Format
 from kgrec.templates.written import Written
-from kgrec.workflows.arguments import Asking, File, Id, as_texts
-from kgrec.workflows.report_api import ReportApi
+from kgrec.workflows.api.arguments import Asking, File, Id, as_texts
+from kgrec.workflows.api.report import ReportApi
 
 if TYPE_CHECKING:
-    from kgrec.workflows.questions import Questions
+    from kgrec.workflows.answering.questions import Questions
 
 _FORMAT_BY_ENDING: dict[str, Format] = {
     ".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html",
@@ -46,7 +46,7 @@ class BatchApi(ReportApi):
         from kgrec.workflows.batch.output import Output
         from kgrec.workflows.batch.parts import Job, drop_finished_batches
         from kgrec.workflows.batch.run import run_batch
-        from kgrec.workflows.cluster import connected
+        from kgrec.workflows.distributed.cluster import connected
 
         file, folder = (None if path is None else Path(path).expanduser() for path in (out, charts))
         format = format or _FORMAT_BY_ENDING.get(file.suffix.lower() if file else "", "text")

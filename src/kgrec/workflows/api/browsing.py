@@ -15,14 +15,14 @@ from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.recsys.models import MODEL_NAMES
 from kgrec.templates.records import Record
-from kgrec.workflows.arguments import Id, as_id, as_texts
-from kgrec.workflows.eper import EperModels
-from kgrec.workflows.item_facts import item_facts
-from kgrec.workflows.opened import OpenedProject
-from kgrec.workflows.people import Request
-from kgrec.workflows.readings import readings
-from kgrec.workflows.stand_ins import StandInArtefacts
-from kgrec.workflows.stored_artefacts import lacks_rating_factors
+from kgrec.workflows.answering.item_facts import item_facts
+from kgrec.workflows.answering.people import Request
+from kgrec.workflows.answering.readings import readings
+from kgrec.workflows.api.arguments import Id, as_id, as_texts
+from kgrec.workflows.api.opened import OpenedProject
+from kgrec.workflows.learnt.eper import EperModels
+from kgrec.workflows.learnt.stand_ins import StandInArtefacts
+from kgrec.workflows.learnt.stored_artefacts import lacks_rating_factors
 
 _COMMONEST = 50
 _RECENT = 10

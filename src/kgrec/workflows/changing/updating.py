@@ -21,9 +21,9 @@ from kgrec.progress import Progress
 from kgrec.templates.build_report import BuildReport
 from kgrec.templates.phrases import counted
 from kgrec.templates.update_report import UpdateReport
-from kgrec.workflows.artefacts import Artefacts
-from kgrec.workflows.building import Build, Draft
-from kgrec.workflows.inputs import Inputs
+from kgrec.workflows.changing.building import Build, Draft
+from kgrec.workflows.changing.inputs import Inputs
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 _ITEM_SECTIONS = ("items", "facts", "predicates", "properties")
 # A model that has not seen this share of the log, or of the items, is worth training again.

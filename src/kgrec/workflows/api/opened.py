@@ -19,11 +19,11 @@ from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.match.matcher import MatchMode
 from kgrec.progress import SILENT, ProgressBars
-from kgrec.workflows.arguments import Asking, Id, as_texts
-from kgrec.workflows.artefacts import Artefacts, check_model_name
-from kgrec.workflows.engine import Engine, Options
-from kgrec.workflows.people import Request
-from kgrec.workflows.stored_artefacts import StoredArtefacts
+from kgrec.workflows.answering.engine import Engine, Options
+from kgrec.workflows.answering.people import Request
+from kgrec.workflows.api.arguments import Asking, Id, as_texts
+from kgrec.workflows.learnt.artefacts import Artefacts, check_model_name
+from kgrec.workflows.learnt.stored_artefacts import StoredArtefacts
 
 
 class _Version(NamedTuple):

@@ -27,10 +27,10 @@ from kgrec.templates import notes
 from kgrec.templates.eper import fallback_notes
 from kgrec.templates.results import RankedItem, Recommendations, ShownExplanation
 from kgrec.templates.rewriting import Rewriter
-from kgrec.workflows.artefacts import Artefacts
-from kgrec.workflows.eper import EperModels
-from kgrec.workflows.people import People
-from kgrec.workflows.toning import Toning
+from kgrec.workflows.answering.people import People
+from kgrec.workflows.answering.toning import Toning
+from kgrec.workflows.learnt.artefacts import Artefacts
+from kgrec.workflows.learnt.eper import EperModels
 
 _BATCH_PEOPLE = 128
 # Each person in a batch has a mask over all the items.

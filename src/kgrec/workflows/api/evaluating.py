@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from kgrec.errors import KgrecError
 from kgrec.kg.tables.reader import TableSource
-from kgrec.workflows.arguments import File, as_texts, as_tuple
-from kgrec.workflows.opened import OpenedProject
+from kgrec.workflows.api.arguments import File, as_texts, as_tuple
+from kgrec.workflows.api.opened import OpenedProject
 
 if TYPE_CHECKING:
     from kgrec.evaluation.explanations.report import ExplanationEvaluation
@@ -30,7 +30,7 @@ class EvaluatingApi(OpenedProject):
     ) -> "Evaluation":
         """Measure models, and other systems' lists, on held-out rows of the log or on `test`."""
         from kgrec.evaluation.splits import split_log
-        from kgrec.workflows.evaluating import Trial, trial_on_file
+        from kgrec.workflows.measuring.lists import Trial, trial_on_file
 
         artefacts, _ = self._open()
         snapshot = artefacts.snapshot
@@ -57,7 +57,7 @@ class EvaluatingApi(OpenedProject):
         seed: int = 0,
     ) -> "ExplanationEvaluation":
         """Measure the explanations of the top `k`, for a seeded sample of `users` users."""
-        from kgrec.workflows.evaluating_explanations import evaluate_explanations
+        from kgrec.workflows.measuring.explanations import evaluate_explanations
 
         engine, _, options = self._question({"style": style, "tone": tone, "n": k, "model": model})
         return evaluate_explanations(engine, options, users, seed, self._progress)

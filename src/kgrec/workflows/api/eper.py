@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kgrec.drafts import draft_of, write_error
 from kgrec.templates.formats import csv_lines
-from kgrec.workflows.opened import OpenedProject
+from kgrec.workflows.api.opened import OpenedProject
 
 if TYPE_CHECKING:
     from kgrec.templates.eper import EperEvaluation, EperTraining
@@ -24,7 +24,7 @@ class EperApi(OpenedProject):
         device: str = "auto",
     ) -> "EperTraining":
         """Train on the reviews, or resume or reuse the same training, and use it from now on."""
-        from kgrec.workflows.eper import EperModels
+        from kgrec.workflows.learnt.eper import EperModels
 
         parts = [without] if isinstance(without, str) else list(without)
         return EperModels(self._open()[0]).train(preset, parts, epochs, seed, device)
@@ -34,7 +34,7 @@ class EperApi(OpenedProject):
     ) -> "EperEvaluation":
         """Score the test reviews with the true feature and without it. `out` gets the texts."""
         from kgrec.templates.eper import SETTINGS
-        from kgrec.workflows.eper import EperModels
+        from kgrec.workflows.learnt.eper import EperModels
 
         result = EperModels(self._open()[0]).evaluate(device)
         if out is not None:

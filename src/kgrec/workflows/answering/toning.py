@@ -10,7 +10,7 @@ from kgrec.templates.results import ShownExplanation
 from kgrec.templates.rewrite_guard import vocabulary
 from kgrec.templates.rewriting import Rewriter, rewrites
 from kgrec.templates.tone import BUILT_IN, Tone, built_in_tone
-from kgrec.workflows.artefacts import Artefacts
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 
 class Toning:

@@ -10,7 +10,7 @@ from kgrec.recsys import models
 from kgrec.recsys.baselines.biased_mf import BiasedMf
 from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.scorer import Scorer
-from kgrec.workflows.stored_artefacts import StoredArtefacts, lacks_rating_factors
+from kgrec.workflows.learnt.stored_artefacts import StoredArtefacts, lacks_rating_factors
 
 _PATIENCE_SECONDS = 5.0
 

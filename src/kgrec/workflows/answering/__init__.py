@@ -1,0 +1,1 @@
+"""Answering questions from one snapshot: lists, explanations, searches and proofs."""

@@ -1,0 +1,1 @@
+"""Running training and batches on a Dask cluster."""

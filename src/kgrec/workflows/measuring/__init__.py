@@ -1,0 +1,1 @@
+"""Measuring the lists and the explanations of a project."""
