@@ -10,8 +10,7 @@ from pathlib import Path
 import owlready2
 
 from benchmarks.rdf_peers import about_individuals, kgrec_closure, n_triples, read
-from kgrec.ontology.rules.axioms import SWRL
-from kgrec.ontology.terms import OWL, RDF, XSD, local_name
+from kgrec.ontology.terms import OWL, RDF, SWRL, XSD, local_name
 
 
 def runnable(triples):

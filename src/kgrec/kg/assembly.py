@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from urllib.parse import unquote
 
 import polars as pl
 
@@ -12,21 +11,21 @@ from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.dataset import USER_SCHEMA, Dataset, Earlier
 from kgrec.kg.ingest.documents import DocumentRows, read_document_rows
-from kgrec.kg.ingest.guessing import Plan, plan_columns
+from kgrec.kg.ingest.guessing import plan_columns
 from kgrec.kg.ingest.ids import spelled_as, with_one_id_per_user, with_one_spelling
 from kgrec.kg.ingest.items import ItemRows, guess_title, read_fact_rows, read_item_rows, split_facts
 from kgrec.kg.ingest.log import LogColumns, find_log_columns
 from kgrec.kg.ingest.recognition import choose_ontology
 from kgrec.kg.ingest.reviews import ReviewTable
-from kgrec.kg.ingest.values import AttributeValues, read_values
+from kgrec.kg.ingest.values import read_values
 from kgrec.kg.linked.aliases import property_aliases
-from kgrec.kg.linked.data import looked_up
 from kgrec.kg.linked.items import FoundItems, find_items, item_class_and_aliases, link_items
 from kgrec.kg.linked.people import People, find_people
 from kgrec.kg.linked.properties import TITLE, property_cells
 from kgrec.kg.linked.source import LinkedSource
 from kgrec.kg.population import Population
-from kgrec.kg.tables.table import Table, map_distinct
+from kgrec.kg.tables.table import Table
+from kgrec.kg.titles import item_titles
 from kgrec.ontology.domain import built_in
 from kgrec.ontology.names import name_key
 from kgrec.ontology.terms import TRIPLE_SCHEMA, expand, local_name
@@ -96,7 +95,7 @@ def read_dataset(
         ontology=ontology,
         source=source,
         ids=items.ids,
-        titles=_titles(items, plans, attributes, review_titles),
+        titles=item_titles(items, plans, attributes, review_titles),
         available=available,
         described_as=items.nodes,
         item_class=items.item_class,
@@ -185,35 +184,3 @@ def _implied_ids(logged: pl.Series | None, facts: Table | None, earlier: Earlier
             "There is nothing to recommend. Give --items, --interactions, --facts or --rdf."
         )
     return ids
-
-
-def _titles(
-    items: FoundItems,
-    plans: list[Plan],
-    attributes: list[AttributeValues],
-    reviewed: pl.DataFrame | None,
-) -> pl.Series:
-    """The title column; else the attributes that the ontology names, the reviews' or the id."""
-    ids = items.ids
-
-    def by_item(rows: pl.DataFrame, column: str) -> pl.Series:
-        texts = rows[column].cast(pl.Int64) if rows[column].dtype.is_float() else rows[column]
-        blank = pl.repeat(None, len(ids), dtype=pl.String, eager=True)
-        return blank.scatter(rows["item"], texts.cast(pl.String)) if len(rows) else blank
-
-    options = [by_item(plan.cells.rows, "text") for plan in plans if plan.column.role == "title"]
-    placed = [values for values in attributes if values.attribute.title_place]
-    placed.sort(key=lambda values: values.attribute.title_place or 0)
-    if len(placed) > 1:
-        parts = [by_item(values.rows, "value").alias(str(n)) for n, values in enumerate(placed)]
-        joined = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None)
-        options.append(pl.DataFrame(parts).select(joined).to_series())
-    if reviewed is not None:
-        options.append(looked_up(ids, reviewed["item"], reviewed["title"]))
-    last_parts = map_distinct(
-        ids.set(ids != items.nodes.str.strip_chars("<>").fill_null(""), None), local_name
-    )
-    titles = map_distinct(last_parts, unquote).fill_null(ids)
-    for option in reversed(options):
-        titles = option.fill_null(titles)
-    return titles

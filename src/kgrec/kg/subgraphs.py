@@ -16,7 +16,7 @@ from kgrec.kg.catalogue import (
     TextAttribute,
 )
 from kgrec.kg.ingest.dataset import Dataset
-from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.ids import positions
 from kgrec.kg.ingest.numbers import graph_factor
 from kgrec.kg.ingest.values import AttributeValues
 from kgrec.kg.store import select_by_subject

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from kgrec.errors import KgrecError
 from kgrec.evaluation.study.answers import Answers
 from kgrec.evaluation.study.report import StudyAnalysis
-from kgrec.kg.ingest.lists import read_whole_table
+from kgrec.kg.ingest.side_tables import read_whole_table
 from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
 

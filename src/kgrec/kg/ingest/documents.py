@@ -7,8 +7,8 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.columns import ITEM_NAMES, Column, Reading
-from kgrec.kg.ingest.items import positions
-from kgrec.kg.ingest.lists import named_column, read_whole_table
+from kgrec.kg.ingest.ids import positions
+from kgrec.kg.ingest.side_tables import named_column, read_whole_table
 from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.kg.tables.table import Table

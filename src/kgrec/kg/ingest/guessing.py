@@ -1,31 +1,19 @@
 """Deciding each attribute column's role, name and unit, around what the user has set."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import quote
-
-import polars as pl
 
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import Column, Reading
 from kgrec.kg.ingest.headers import Header
-from kgrec.kg.ingest.number_lists import number_lists
-from kgrec.kg.ingest.numbers import numeric_share, usual_unit
+from kgrec.kg.ingest.numbers import usual_unit
+from kgrec.kg.ingest.own_attributes import ATTRIBUTE_KINDS, own_attribute
 from kgrec.kg.ingest.recognition import mention_share, recognise
-from kgrec.kg.tables.dates import looks_like_date
-from kgrec.ontology.attributes import AttributeDefinition, AttributeKind
+from kgrec.kg.ingest.separators import guess_separator
+from kgrec.ontology.attributes import AttributeDefinition
 from kgrec.ontology.domain import Ontology
-from kgrec.ontology.names import name_key, name_words
-
-_CODE_WORDS = {
-    "id", "zip", "zipcode", "postcode", "postal", "plz", "cep", "pincode", "code", "phone", "isbn",
-    "ean", "upc", "gtin", "sku", "ref",
-}  # fmt: skip
-_GROUPED_FIGURE = re.compile(r"(?<![\d,])\d{1,3}(,\d{3})+(?!,?\d)")
-_KINDS: tuple[AttributeKind, ...] = ("number", "category", "text")
+from kgrec.ontology.names import name_key
 
 
 @dataclass(frozen=True)
@@ -40,7 +28,11 @@ def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading)
     """`reading` already holds the title column, which is only searched for mentions."""
     settled = {cells: _settled(cells, reading) for cells in sources}
     claimed = {column.attribute for column in settled.values()}
-    open_ = [c for c in sources if not settled[c].attribute and settled[c].role in (None, *_KINDS)]
+    open_ = [
+        c
+        for c in sources
+        if not settled[c].attribute and settled[c].role in (None, *ATTRIBUTE_KINDS)
+    ]
     recognised = {
         cells: attribute
         for cells, attribute in recognise(open_, ontology).items()
@@ -53,7 +45,7 @@ def plan_columns(sources: Sequence[Cells], ontology: Ontology, reading: Reading)
             plans.append(Plan(cells, column, None))
             continue
         attribute = recognised.get(cells) or ontology.attribute(column.attribute or "")
-        attribute = attribute or _own_attribute(cells, column, ontology, taken, reading)
+        attribute = attribute or own_attribute(cells, column, ontology, taken, reading)
         _note_unread_figures(cells, attribute, ontology, reading)
         if column.role not in (None, attribute.kind):
             setting = f'role = "{attribute.kind}"'
@@ -81,7 +73,7 @@ def _settled(cells: Cells, reading: Reading) -> Column:
         and column.separator
         and not cells.rows["text"].str.contains_any([column.separator]).any()
     ):
-        return column.model_copy(update={"separator": _separator(cells) or column.separator})
+        return column.model_copy(update={"separator": guess_separator(cells) or column.separator})
     return column
 
 
@@ -101,91 +93,6 @@ def _note_unread_figures(
         )
 
 
-def _own_attribute(
-    cells: Cells, column: Column, ontology: Ontology, taken: set[str], reading: Reading
-) -> AttributeDefinition:
-    """An unrecognised column stays usable under its own name."""
-    header = Header.parse(cells.name, ontology.units)
-    stem = header.stem
-    attribute = AttributeDefinition("", "", "", "number", synonyms=(cells.name, stem))
-    kind = next((kind for kind in _KINDS if kind == column.role), None)
-    if not kind:
-        kind = "category" if column.separator else _kind(cells, attribute, ontology)
-        is_figure = column.decimal or column.unit or column.multiple or header.multiple
-        if kind == "number" and not is_figure and _holds_lists(cells, header, reading):
-            kind = "category"
-    words = name_words(column.attribute or (stem if kind == "number" else cells.name)) or ["column"]
-    name = column.attribute or "_".join(words)
-    if not column.attribute and name in taken:
-        name = next(f"{name}_{n}" for n in range(2, len(taken) + 3) if f"{name}_{n}" not in taken)
-    return replace(
-        attribute,
-        node=f"<urn:kgrec:attribute:{quote(name)}>",
-        name=name,
-        label=" ".join(words),
-        kind=kind,
-        synonyms=(cells.name,),
-        is_year=all(re.fullmatch(r"(1[5-9]|20)\d\d(\.0)?", text) for text in cells.sample)
-        and not {"year", "yr", "built", "released", "vintage"}.isdisjoint(words),
-    )
-
-
-def _kind(cells: Cells, attribute: AttributeDefinition, ontology: Ontology) -> AttributeKind:
-    if cells.are_resources or all(map(looks_like_date, cells.sample)):
-        return "category"
-    is_code = not _CODE_WORDS.isdisjoint(name_words(cells.name)) or any(
-        re.fullmatch(r"0\d+", text) for text in cells.sample
-    )
-    if not is_code and numeric_share(cells, attribute, ontology.units) >= 0.8:
-        return "number"
-    if cells.section == "predicates":
-        return "text" if cells.mean_words >= 10 else "category"
-    if _separator(cells):
-        return "category"
-    wordy = cells.mean_words >= 5 and cells.distinct_share > 0.3
-    return "text" if wordy or (cells.distinct_share > 0.9 and len(cells.rows) >= 50) else "category"
-
-
-def _holds_lists(cells: Cells, header: Header, reading: Reading) -> bool:
-    """For a column that can be read as figures."""
-    lists = number_lists(cells)
-    if lists is None or (header.unit and not lists.is_certain):
-        return False
-    if not lists.is_certain:
-        line = cells.rows.filter(pl.col("text") == lists.example)["line"][0]
-        raise KgrecError(
-            f"{cells.file}, line {line}: {lists.example!r} in {cells.name!r} could be one figure "
-            "or a list of several. "
-            + reading.remedy(cells.section, cells.name, 'role = "number"')
-            + ' For lists, use "category".'
-        )
-    return True
-
-
-def _separator(cells: Cells) -> str | None:
-    if cells.section == "predicates" or cells.are_resources:
-        return None
-    if all(map(looks_like_date, cells.sample)):
-        return None
-    if all(text.startswith("[") and text.endswith("]") for text in cells.sample):
-        return ","
-    if numbers := number_lists(cells):
-        return numbers.separator
-    texts = [_GROUPED_FIGURE.sub("0", text) for text in cells.sample]
-    for separator in "|;,":
-        lists = [text.split(separator) for text in texts]
-        pieces = [piece.strip() for parts in lists for piece in parts]
-        if len(pieces) == len(lists) or sum(len(p.split()) for p in pieces) > 4 * len(pieces):
-            continue
-        # "Bentley, WA" is one value: always two parts, and each keeps its side of the comma.
-        varied = max(Counter(map(len, lists)).values()) < 0.9 * len(lists)
-        later = {piece.strip() for parts in lists for piece in parts[1:]}
-        mobile = sum(parts[0].strip() in later for parts in lists) >= 0.2 * len(lists)
-        if separator == "|" or mobile or varied:
-            return separator
-    return None
-
-
 def _completed(
     cells: Cells, column: Column, attribute: AttributeDefinition, ontology: Ontology
 ) -> Column:
@@ -197,7 +104,7 @@ def _completed(
             stated = None
         unit = stated.symbol if stated else usual_unit(cells, attribute, ontology.units)
     elif attribute.kind == "category":
-        separator = _separator(cells)
+        separator = guess_separator(cells)
     guess = Column(
         role=attribute.kind,
         attribute=attribute.name,

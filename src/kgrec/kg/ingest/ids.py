@@ -1,4 +1,7 @@
-"""One id in two spellings: pandas saves a column of whole numbers with a gap in it as 1.0, 2.0."""
+"""Looking ids up, where one may have two spellings.
+
+pandas saves a column of whole numbers with a gap in it as 1.0, 2.0.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -72,3 +75,19 @@ def with_one_id_per_user(
 
 def _floats(ids: pl.Series) -> pl.Series:
     return ids.str.ends_with(".0")
+
+
+def positions(ids: pl.Series, vocabulary: pl.Series) -> pl.Series:
+    """Null for an id that isn't in the vocabulary, even as 7 for 7.0 or the reverse."""
+    places = pl.int_range(len(vocabulary), dtype=pl.Int32, eager=True)
+
+    def looked_up(texts: pl.Series) -> pl.Series:
+        return texts.replace_strict(vocabulary, places, default=None, return_dtype=pl.Int32)
+
+    found = looked_up(ids)
+    if not found.has_nulls():
+        return found
+    missing = ids.filter(found.is_null()).drop_nulls().unique()
+    if not (of_twins := looked_up(twins(missing))).count():
+        return found
+    return found.fill_null(ids.replace_strict(missing, of_twins, default=None))

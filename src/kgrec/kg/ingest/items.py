@@ -8,7 +8,7 @@ import polars as pl
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_ID_NAMES, ITEM_NAMES, Column, Reading
-from kgrec.kg.ingest.ids import twins
+from kgrec.kg.ingest.ids import positions
 from kgrec.kg.ingest.numbers import numeric_share
 from kgrec.kg.ingest.recognition import recognise
 from kgrec.kg.ingest.unit_columns import with_units
@@ -42,22 +42,6 @@ class ItemRows:
     """Sorted. An item's position is its place here."""
     sources: list[Cells]
     id_column: str | None = None
-
-
-def positions(ids: pl.Series, vocabulary: pl.Series) -> pl.Series:
-    """Null for an id that isn't in the vocabulary, even as 7 for 7.0 or the reverse."""
-    places = pl.int_range(len(vocabulary), dtype=pl.Int32, eager=True)
-
-    def looked_up(texts: pl.Series) -> pl.Series:
-        return texts.replace_strict(vocabulary, places, default=None, return_dtype=pl.Int32)
-
-    found = looked_up(ids)
-    if not found.has_nulls():
-        return found
-    missing = ids.filter(found.is_null()).drop_nulls().unique()
-    if not (of_twins := looked_up(twins(missing))).count():
-        return found
-    return found.fill_null(ids.replace_strict(missing, of_twins, default=None))
 
 
 def read_item_rows(table: Table, reading: Reading, shared_names: Sequence[str]) -> ItemRows:

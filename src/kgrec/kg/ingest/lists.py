@@ -3,14 +3,13 @@
 import polars as pl
 
 from kgrec.errors import KgrecError
-from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES
+from kgrec.kg.ingest.columns import USER_NAMES
 from kgrec.kg.ingest.ids import with_one_spelling
-from kgrec.kg.tables.problems import Problems
+from kgrec.kg.ingest.side_tables import item_ids, named_column, read_whole_table
 from kgrec.kg.tables.quantities import parse_quantity
-from kgrec.kg.tables.reader import TableSource, read_table
+from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.kg.tables.table import Table, map_distinct
-from kgrec.ontology.names import name_key
 
 
 def read_lists(source: TableSource, settings: SettingsByKind) -> tuple[str, pl.DataFrame]:
@@ -41,35 +40,6 @@ def repeat_notes(name: str, rows: pl.DataFrame) -> list[str]:
     if not (count := rows["repeats"].sum()):
         return []
     return [f"{name} repeats an item on a list, so its best rank counts. Rows left out: {count:,}."]
-
-
-def read_whole_table(source: TableSource, kind: str, settings: SettingsByKind) -> Table:
-    """For a file given with a question, which has no problems file to report a lost row in."""
-    problems = Problems()
-    table = read_table(source, kind, problems, settings)
-    for found in problems.counts():
-        if found.problem.startswith("more cells"):
-            raise KgrecError(
-                f"{table.name}, line {found.first_line}: more cells than the header. "
-                "Quote cells that hold the separator."
-            )
-    return table
-
-
-def item_ids(table: Table) -> pl.Series:
-    column = named_column(table, (*ITEM_NAMES, "id"))
-    if column is None:
-        raise KgrecError(f"{table.name} has no item_id column. Put that name above the items' ids.")
-    if (blank := table.cells[column].is_null()).any():
-        raise KgrecError(
-            f"{table.name}, line {table.lines.filter(blank)[0]}: {column} is blank. Fill it."
-        )
-    return table.cells[column]
-
-
-def named_column(table: Table, names: tuple[str, ...]) -> str | None:
-    columns = {name_key(column): column for column in table.cells.columns}
-    return next((columns[key] for key in map(name_key, names) if key in columns), None)
 
 
 def _figures(table: Table, column: str) -> pl.Series:

@@ -7,7 +7,7 @@ import polars as pl
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.cells import Cells
 from kgrec.kg.ingest.columns import ITEM_NAMES, USER_NAMES, Column, Reading
-from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.ids import positions
 from kgrec.kg.ingest.verdicts import read_verdicts
 from kgrec.kg.interactions import Interactions
 from kgrec.kg.tables.dates import read_times, shown_order

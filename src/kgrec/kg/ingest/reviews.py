@@ -8,7 +8,7 @@ import polars as pl
 from kgrec.errors import KgrecError
 from kgrec.kg.ingest.columns import Reading, Role
 from kgrec.kg.ingest.features import feature_sentences, find_features, passages_of, words_of
-from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.ids import positions
 from kgrec.kg.ingest.log import LogColumns
 from kgrec.kg.ingest.verdicts import read_verdicts
 from kgrec.kg.reviews import SENTENCE_SCHEMA, Reviews

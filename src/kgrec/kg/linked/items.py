@@ -8,7 +8,7 @@ import polars as pl
 
 from kgrec.errors import KgrecError
 from kgrec.kg.linked.data import LinkedData, looked_up, report
-from kgrec.kg.linked.people import item_mentions
+from kgrec.kg.linked.interactions import item_mentions
 from kgrec.kg.linked.settings import RdfSettings
 from kgrec.kg.tables.problems import Problems
 from kgrec.kg.tables.table import map_distinct

@@ -13,8 +13,8 @@ from kgrec.kg.linked.data import (
     same_schema_org,
 )
 from kgrec.kg.linked.details import leads_to_details, with_details
+from kgrec.kg.linked.interactions import REVIEW_KEYS
 from kgrec.kg.linked.items import ID_KEYS
-from kgrec.kg.linked.people import REVIEW_KEYS
 from kgrec.kg.linked.texts import CURRENCY_KEYS, UNIT_KEYS, with_texts
 from kgrec.kg.tables.placeholders import without_placeholders
 from kgrec.kg.tables.problems import Problems

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from kgrec.ontology.rules.rule import TYPE, UnsupportedError, is_blank, is_literal
 from kgrec.ontology.rules.values import text_of
-from kgrec.ontology.terms import OWL, RDF, RDFS, Namespace, Triple, local_name
-
-SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
+from kgrec.ontology.terms import OWL, RDF, RDFS, SWRL, Namespace, Triple, local_name
 
 
 def _terms(namespace: Namespace, names: str) -> list[str]:

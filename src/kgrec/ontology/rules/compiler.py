@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from kgrec.ontology.rules.axioms import SWRL, Axioms
+from kgrec.ontology.rules.axioms import Axioms
 from kgrec.ontology.rules.classes import CLASS_COMPILERS, THING
 from kgrec.ontology.rules.differences import all_different, asks_for_difference, implied_differences
 from kgrec.ontology.rules.properties import PROPERTY_COMPILERS
 from kgrec.ontology.rules.rule import Rule, Skipped, UnsupportedError
 from kgrec.ontology.rules.standard import STANDARD_RULES, THING_RULES
 from kgrec.ontology.rules.swrl import swrl_name, swrl_rules
-from kgrec.ontology.terms import OWL, Triple
+from kgrec.ontology.terms import OWL, SWRL, Triple
 
 _COMPILERS = {**CLASS_COMPILERS, **PROPERTY_COMPILERS, SWRL.body: swrl_rules}
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kgrec.ontology.rules.axioms import SWRL, Axioms
+from kgrec.ontology.rules.axioms import Axioms
 from kgrec.ontology.rules.data_ranges import Tests, value_tests
 from kgrec.ontology.rules.operators import folded
 from kgrec.ontology.rules.properties import link
 from kgrec.ontology.rules.rule import TYPE, Builtin, Rule, UnsupportedError, is_blank, users_rule
-from kgrec.ontology.terms import OWL, Namespace, Triple, local_name
+from kgrec.ontology.terms import OWL, SWRL, Namespace, Triple, local_name
 
 SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
 _TESTS = {

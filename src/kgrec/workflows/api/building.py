@@ -38,7 +38,7 @@ class BuildingApi(OpenedProject):
         last build's again.
         """
         from kgrec.workflows.changing.inputs import Inputs
-        from kgrec.workflows.changing.updating import build_project
+        from kgrec.workflows.changing.verbs import build_project
 
         given = given_tables(
             items=items,
@@ -71,7 +71,7 @@ class BuildingApi(OpenedProject):
         replace those of the users named. Removing most of the catalogue needs `yes`.
         """
         from kgrec.workflows.changing.inputs import Inputs
-        from kgrec.workflows.changing.updating import update_project
+        from kgrec.workflows.changing.verbs import update_project
 
         tables = given_tables(
             items=items, facts=facts, interactions=interactions, wishes=wishes, documents=documents

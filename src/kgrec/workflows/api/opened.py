@@ -13,7 +13,7 @@ from kgrec.arrays import Mask
 from kgrec.config import read_config
 from kgrec.errors import KgrecError, suggest
 from kgrec.kg.folder import ProjectFolder, State
-from kgrec.kg.ingest.lists import item_ids, read_whole_table
+from kgrec.kg.ingest.side_tables import item_ids, read_whole_table
 from kgrec.kg.snapshot import Snapshot
 from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind

@@ -14,8 +14,7 @@ from kgrec.evaluation.judge import Judge
 from kgrec.evaluation.report import Evaluation
 from kgrec.evaluation.splits import Split
 from kgrec.kg.ingest.columns import Reading
-from kgrec.kg.ingest.ids import with_one_id_per_user
-from kgrec.kg.ingest.items import positions
+from kgrec.kg.ingest.ids import positions, with_one_id_per_user
 from kgrec.kg.ingest.lists import read_lists, repeat_notes
 from kgrec.kg.ingest.log import as_interactions, find_log_columns, read_log
 from kgrec.kg.tables.reader import TableSource, read_table
