@@ -23,5 +23,15 @@ def draft_of(file: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing(file: Path) -> Iterator[Path]:
+    """`draft_of`, for a file that the user named, and so can mend."""
+    try:
+        with draft_of(file) as draft:
+            yield draft
+    except OSError as error:
+        raise write_error(file, error) from None
+
+
 def write_error(place: object, error: OSError) -> KgrecError:
     return KgrecError(f"Could not write {place}: {error.strerror or error}. Name another place.")

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from kgrec.service.page.balance import balanced_order, balanced_pairs
+from kgrec.service.page.study.balance import balanced_order, balanced_pairs
 
 
 @pytest.mark.parametrize("count", range(2, 12))

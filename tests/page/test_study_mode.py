@@ -18,7 +18,7 @@ from kgrec import KgrecError, analyse_study
 from kgrec.explain.styles.styles import STYLE_NAMES
 from kgrec.service.app import create_app
 from kgrec.service.page import StudyPlan
-from kgrec.service.page.study import Study
+from kgrec.service.page.study.sessions import Study
 from tests.page.driving import overflows, search, tab_to
 from tests.support import write
 

@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 
-from kgrec import KgrecError, Project
-from kgrec.templates import language_model
+from kgrec import KgrecError, Project, extras
 from kgrec.templates.rewrite_guard import is_faithful
 from tests.support import write
 from tests.tones.samples import REASONS, shown
@@ -111,9 +110,9 @@ def with_model(cars, tmp_path):
 
 
 def test_a_missing_extra_is_named_and_neutral_does_without(with_model, monkeypatch):
-    monkeypatch.setattr(language_model, "find_spec", lambda name: None)
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert MERIT in with_model.explain("prius", wish=WISHES)[0].explanation.text
-    with pytest.raises(KgrecError, match=r"kgrec\[rewrite\]"):
+    with pytest.raises(KgrecError, match=r'pip install "\.\[rewrite\]"'):
         with_model.explain("prius", wish=WISHES, tone="formal")
 
 
@@ -124,6 +123,6 @@ def test_a_missing_extra_is_named_and_neutral_does_without(with_model, monkeypat
 def test_a_failure_in_the_models_process(with_model, monkeypatch, tmp_path, module, message):
     write(tmp_path / "transformers.py", module)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(language_model, "find_spec", lambda name: True)
+    monkeypatch.setattr(extras, "find_spec", lambda name: True)
     with pytest.raises(KgrecError, match=f"Can't rewrite with 'nowhere': .*{message}"):
         with_model.explain("prius", wish=WISHES, tone="formal")

@@ -31,7 +31,8 @@ for command in (
     measure.evaluate,
     inspect.prove,
     inspect.check,
-    *graph.COMMANDS,
+    graph.query,
+    graph.export,
 ):
     app.command()(command)
 app.add_typer(eper.app, name="eper")

@@ -1,6 +1,5 @@
 """The commands for the EPER text explainer."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ import typer
 
 import kgrec
 from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption, file_option
+from kgrec.cli.output import show
 
 app = typer.Typer(help="Learn from reviews to write explanations.", no_args_is_help=True)
 
@@ -55,4 +55,4 @@ def evaluate(
 ) -> None:
     """Score the model on the test reviews, with the true feature and without it."""
     result = kgrec.Project(project).evaluate_eper(out, device=device)
-    typer.echo(json.dumps(result.to_dict()) if format_ == "json" else result)
+    show(result, format_)

@@ -66,6 +66,3 @@ def export(
     """
     file = kgrec.Project(project).export(out, format_, stated_only=stated_only, relation=relation)
     typer.echo(f"Wrote {file}", err=True)
-
-
-COMMANDS = query, export

@@ -1,12 +1,12 @@
 """The commands that examine the reasoning: prove and check."""
 
-import json
 from typing import Annotated, Literal
 
 import typer
 
 import kgrec
 from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption
+from kgrec.cli.output import show
 
 _Format = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print it.")]
 
@@ -24,7 +24,7 @@ def prove(
     kgrec prove 412 a eco-friendly
     """
     proof = kgrec.Project(project).prove(subject, predicate, object_)
-    typer.echo(json.dumps(proof.to_dict()) if format_ == "json" else proof)
+    show(proof, format_)
 
 
 def check(format_: _Format = "text", project: ProjectOption = DEFAULT_PROJECT) -> None:
@@ -34,5 +34,5 @@ def check(format_: _Format = "text", project: ProjectOption = DEFAULT_PROJECT) -
     anything contradicts.
     """
     report = kgrec.Project(project).check()
-    typer.echo(json.dumps(report.to_dict()) if format_ == "json" else report)
+    show(report, format_)
     raise typer.Exit(0 if report.is_sound else 1)

@@ -1,22 +1,18 @@
 """The command that measures how good the lists, and their explanations, are."""
 
-import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import kgrec
 from kgrec.cli import options
+from kgrec.cli.output import show, show_csv
 from kgrec.errors import KgrecError
-from kgrec.templates.formats import csv_lines
-from kgrec.templates.plain import one_line
 
 if TYPE_CHECKING:
     from kgrec.evaluation.explanations.report import ExplanationEvaluation
     from kgrec.evaluation.report import Evaluation
-
-_Format = Literal["table", "json", "csv"]
 
 
 def evaluate(
@@ -46,7 +42,7 @@ def evaluate(
     users: Annotated[
         int, typer.Option(metavar="N", help="With --explanations, how many users to sample.")
     ] = 50,
-    format_: Annotated[_Format, typer.Option("--format", help="How to print it.")] = "table",
+    format_: options.FiguresFormat = "table",
     project: options.ProjectOption = options.DEFAULT_PROJECT,
 ) -> None:
     """Measure lists on held-out rows of your own log, or their explanations.
@@ -83,17 +79,16 @@ def evaluate(
         seed=seed,
         save_split=save_split,
     )
-    _show(result, format_)
-    if format_ == "csv":  # which has no room for notes
-        for note in result.notes:
-            typer.echo(f"Note: {one_line(note)}", err=True)
+    _show(result, format_, result.notes)
     if plot:
         result.save_importance_plot(plot)
 
 
-def _show(result: "Evaluation | ExplanationEvaluation", format_: _Format) -> None:
-    rows = result.rows()
+def _show(
+    result: "Evaluation | ExplanationEvaluation", format_: str, notes: tuple[str, ...] = ()
+) -> None:
     if format_ == "csv":
-        typer.echo(csv_lines([rows[0], *(row.values() for row in rows)]), nl=False)
+        rows = result.rows()
+        show_csv([rows[0], *(row.values() for row in rows)], notes)
     else:
-        typer.echo(json.dumps(result.to_dict()) if format_ == "json" else result)
+        show(result, format_)

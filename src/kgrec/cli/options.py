@@ -57,6 +57,9 @@ OutputFormat = Annotated[
     Literal["text", "table", "json", "csv", "html"],
     typer.Option("--format", help="json is one line for each user."),
 ]
+FiguresFormat = Annotated[
+    Literal["table", "json", "csv"], typer.Option("--format", help="How to print it.")
+]
 Out = Annotated[Path | None, file_option("Write to this file in place of standard output.")]
 Workers = Annotated[
     int | None,

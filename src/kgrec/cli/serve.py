@@ -1,6 +1,5 @@
 """The command that starts the HTTP service."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ import typer
 
 from kgrec.cli import options
 from kgrec.errors import KgrecError
+from kgrec.extras import require_extra
 
 
 def serve(
@@ -52,11 +52,7 @@ def serve(
     kgrec serve
     curl 'http://127.0.0.1:8000/recommend?user=u7&n=10'
     """
-    if missing := [name for name in ("fastapi", "uvicorn") if find_spec(name) is None]:
-        raise KgrecError(
-            f"Serving needs {' and '.join(missing)}. Run `pip install {' '.join(missing)}`, or "
-            """`pip install ".[serve]"` in kgrec's source folder."""
-        )
+    require_extra("serve", "Serving", "fastapi", "uvicorn")
     if (study or answers or compare) and not (study and answers):
         raise KgrecError("A study needs both --study and --answers. Give them both.")
     from kgrec.service.page import StudyPlan

@@ -1,13 +1,13 @@
 """The commands for studies with people."""
 
-import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import kgrec
-from kgrec.cli.options import DEFAULT_PROJECT, ProjectOption
+from kgrec.cli.options import DEFAULT_PROJECT, FiguresFormat, ProjectOption
+from kgrec.cli.output import show, show_csv
 
 app = typer.Typer(help="Analyse what people said of explanations.", no_args_is_help=True)
 
@@ -18,9 +18,7 @@ def analyse(
     scale: Annotated[
         int, typer.Option(metavar="POINTS", help="Styles were rated from 1 to this.")
     ] = 5,
-    format_: Annotated[
-        Literal["table", "json", "csv"], typer.Option("--format", help="How to print it.")
-    ] = "table",
+    format_: FiguresFormat = "table",
     project: ProjectOption = DEFAULT_PROJECT,
 ) -> None:
     """Analyse a study of explanation styles or tones.
@@ -31,15 +29,11 @@ def analyse(
     """
     from kgrec.config import read_config
     from kgrec.kg.folder import ProjectFolder
-    from kgrec.templates.formats import csv_lines
-    from kgrec.templates.plain import one_line
 
     tables = read_config(ProjectFolder(project).settings_file).tables
     result = kgrec.analyse_study(file, scale=scale, tables=tables)
     if format_ == "csv":
         frame = result.to_frame()
-        typer.echo(csv_lines([frame.columns, *frame.rows()]), nl=False)
-        for note in result.notes:
-            typer.echo(f"Note: {one_line(note)}", err=True)
+        show_csv([frame.columns, *frame.rows()], result.notes)
     else:
-        typer.echo(json.dumps(result.to_dict()) if format_ == "json" else result)
+        show(result, format_)

@@ -1,1 +1,1 @@
-"""How good the lists are: splits, metrics and their report."""
+"""How good lists and explanations are: splits, metrics, a checker of claims, and studies."""

@@ -39,6 +39,7 @@ class Evaluation:
         return pl.DataFrame(self.rows())
 
     def to_dict(self) -> dict[str, Any]:
+        """As plain data, the same that `--format json` prints."""
         return vars(self) | {"figures": self.rows(), "notes": list(self.notes)}
 
     def importance_chart(self) -> "Figure":

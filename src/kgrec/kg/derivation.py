@@ -12,7 +12,16 @@ from kgrec.kg.tables.quantities import tidy
 from kgrec.kg.vocabulary import Vocabulary
 from kgrec.ontology.names import class_phrase, name_words
 from kgrec.ontology.rules.values import number_of
-from kgrec.ontology.terms import KGREC, RDF, RDFS, Triple, lexical_form, literal, local_name
+from kgrec.ontology.terms import (
+    INTERACTION_PREFIX,
+    KGREC,
+    RDF,
+    RDFS,
+    Triple,
+    lexical_form,
+    literal,
+    local_name,
+)
 
 if TYPE_CHECKING:
     from kgrec.kg.reasoning import Condition, Proof
@@ -20,7 +29,6 @@ if TYPE_CHECKING:
 # Below this a proof lists just its stated facts, as no reader follows a longer chain.
 _DEEPEST = 12
 _SOMEONE = KGREC.someone
-_INTERACTION = "<urn:kgrec:interaction:"
 _Link = Literal["type", "subclass", "kind", "property"]
 
 
@@ -140,7 +148,9 @@ class Deriver:
     def _anonymous(self, triple: Triple) -> Triple:
         """A rule may read the log, but a buyer's explanation never names another user."""
         subject, predicate, object_ = triple
-        is_personal = (term in self._users or term.startswith(_INTERACTION) for term in triple[::2])
+        is_personal = (
+            term in self._users or term.startswith(INTERACTION_PREFIX) for term in triple[::2]
+        )
         hides_subject, hides_object = is_personal
         is_telling = object_[0] == '"' and number_of(object_) is None
         if hides_subject and (is_telling or predicate == KGREC.id):

@@ -33,8 +33,8 @@ class History:
 class Interactions:
     """One row for each user and item, sorted by user and then by time.
 
-    Undated rows come first, and rows of equal time go by item. A user
-    with only wishes has a position but no rows. The columns are as in `History`.
+    Undated rows come first, and rows of equal time go by item. A user with only wishes has a
+    position but no rows. The columns are as in `History`.
     """
 
     users: Positions

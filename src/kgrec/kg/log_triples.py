@@ -8,9 +8,8 @@ import polars as pl
 from kgrec.arrays import Mask, Positions
 from kgrec.kg.interactions import Interactions
 from kgrec.kg.triples import number_literals, triples
-from kgrec.ontology.terms import KGREC, RDF, TRIPLE_SCHEMA, XSD
+from kgrec.ontology.terms import INTERACTION_PREFIX, KGREC, RDF, TRIPLE_SCHEMA, XSD
 
-_EVENT = "<urn:kgrec:interaction:"
 _ROWS_IN_PIECE = 100_000
 _HAS_RATING, _HAS_TIME = pl.col("rating").is_not_null(), pl.col("time").is_not_null()
 _IS_DETAILED = _HAS_RATING | _HAS_TIME
@@ -57,7 +56,7 @@ def log_pieces(
             "rating": pl.Series(log.ratings[at]).fill_nan(None).cast(pl.String).cast(pl.Float64),
             "time": pl.Series(log.times[at]).fill_nan(None),
             "positive": log.positive[at],
-            "event": _EVENT + pl.Series(at + 1).cast(pl.String) + ">",
+            "event": INTERACTION_PREFIX + pl.Series(at + 1).cast(pl.String) + ">",
         }
         table, parts = pl.DataFrame(columns), []
         for predicate in predicates:
@@ -89,7 +88,9 @@ def log_rows(
     rows = np.ones(len(log), bool)
     if subjects is not None:
         rows = named(user_nodes, subjects)[log.users]
-        numbers = subjects.str.extract(rf"^{_EVENT}(\d+)>$").cast(pl.Int64, strict=False)
+        numbers = subjects.str.extract(rf"^{INTERACTION_PREFIX}(\d+)>$").cast(
+            pl.Int64, strict=False
+        )
         rows[numbers.filter(numbers.is_between(1, len(log))).to_numpy() - 1] = True
     # Any row may have a class, a rating or a time.
     if objects is not None and not (

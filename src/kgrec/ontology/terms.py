@@ -37,6 +37,8 @@ XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 KGREC = Namespace("urn:kgrec:core#")
+# What the node of each row of the log starts with.
+INTERACTION_PREFIX = "<urn:kgrec:interaction:"
 
 # Those that queries and rules may use without declaring them.
 PREFIXES = {

@@ -1,1 +1,1 @@
-"""How an explanation reads and looks: text, table, radar chart, JSON and CSV."""
+"""How results read and look: sentences, tables, charts, JSON, CSV and HTML."""

@@ -73,6 +73,7 @@ class EperEvaluation:
     is_simulated: bool
 
     def to_dict(self) -> dict[str, object]:
+        """As plain data, the same that `--format json` prints."""
         return {"test_rows": len(self.texts), "simulated": self.is_simulated, **self.metrics}
 
     def __repr__(self) -> str:

@@ -36,6 +36,7 @@ class ShownProof:
         return sentence(self.derivation)
 
     def to_dict(self) -> Record:
+        """As plain data, the same that `--format json` prints."""
         return {"sentence": self.sentence, "steps": proof_steps(self.derivation)}
 
     def __repr__(self) -> str:
@@ -66,6 +67,7 @@ class ShownContradiction:
         return f"{self.name}: {conflict}" if self.name else conflict
 
     def to_dict(self) -> Record:
+        """As plain data, with a proof of each fact."""
         facts = [ShownProof(fact).to_dict() for fact in self.facts]
         return {"kind": self.kind, "name": self.name, "text": self.heading, "facts": facts}
 
@@ -80,10 +82,12 @@ class CheckReport:
 
     @property
     def is_sound(self) -> bool:
+        """Neither the rules nor HermiT, if it ran, found a fault."""
         hermit_objects = self.hermit.status == "inconsistent" or self.hermit.unsatisfiable
         return not (self.contradiction_count or hermit_objects)
 
     def to_dict(self) -> Record:
+        """As plain data, the same that `--format json` prints."""
         return {
             "contradiction_count": self.contradiction_count,
             "contradictions": [each.to_dict() for each in self.contradictions],

@@ -1,4 +1,4 @@
-"""Lists as text, tables, JSON and CSV."""
+"""Lists as text, tables, JSON, CSV and HTML."""
 
 import csv
 import io

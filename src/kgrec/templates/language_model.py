@@ -10,9 +10,9 @@ import threading
 import weakref
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from importlib.util import find_spec
 
 from kgrec.errors import KgrecError
+from kgrec.extras import require_extra
 
 # After the paper's Table 3.
 _MANNERS = {
@@ -41,11 +41,7 @@ class LanguageModel:
 
     @cached_property
     def _worker(self) -> "subprocess.Popen[str]":
-        if not (find_spec("transformers") and find_spec("torch")):
-            raise KgrecError(
-                "tones.model in kgrec.toml needs transformers and torch. "
-                "Run: pip install 'kgrec[rewrite]'"
-            )
+        require_extra("rewrite", "tones.model in kgrec.toml", "transformers", "torch")
         command = [sys.executable, "-P", "-m", "kgrec.templates.language_model_worker", self._name]
         worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         weakref.finalize(self, _stop, worker)

@@ -50,6 +50,11 @@ def percent_at_least(share: float) -> str:
     return f"{math.floor(tidy(share * 100))}%"
 
 
+def percent_at_most(share: float) -> str:
+    """Rounded up, for claims such as "in the top 9%"."""
+    return f"{math.ceil(tidy(share * 100))}%"
+
+
 def listing(parts: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {joiner} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
@@ -174,11 +179,6 @@ def path_sentence(path: EvidencePath, voice: Voice) -> str:
         return f"{took}, and this one links to it: {clause(path.shared)}."
     label, value = path.shared.attribute.label, shown_value(path.shared)
     return f"{took}, which shares {value} ({label}) with this."
-
-
-def percent_at_most(share: float) -> str:
-    """Rounded up, for claims such as "in the top 9%"."""
-    return f"{math.ceil(tidy(share * 100))}%"
 
 
 def preference_name(preference: Preference) -> str:

@@ -5,7 +5,7 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 
-from kgrec.drafts import draft_of, write_error
+from kgrec.drafts import writing
 
 PAGE_END = "</main>\n</body>\n</html>\n"
 
@@ -32,11 +32,9 @@ class Report:
         return cls(cover.title, cover.page_start() + body + PAGE_END)
 
     def save(self, path: str | PathLike[str]) -> None:
-        try:
-            with draft_of(Path(path).expanduser()) as draft:
-                draft.write_text(self.html, "utf-8", "replace", newline="")
-        except OSError as error:
-            raise write_error(path, error) from None
+        """Write the page. A file of that name is replaced only once the new one is whole."""
+        with writing(Path(path).expanduser()) as draft:
+            draft.write_text(self.html, "utf-8", "replace", newline="")
 
     def _repr_html_(self) -> str:
         """In a frame, which keeps the page's styles from the notebook's."""

@@ -68,10 +68,12 @@ class ShownExplanation(Explanation):
         return {"": self.chart} | ({"-paths": self.path_chart} if self.paths else {})
 
     def table(self) -> str:
+        """The match on each attribute as aligned text, and then what makes up the score."""
         rows = match_rows(self)
         return "\n".join([*(text_table(HEADINGS, rows) if rows else ()), score_sum(self)])
 
     def chart(self) -> "Figure":
+        """A radar chart of the match on each attribute."""
         from kgrec.templates.radar import radar_figure
 
         return radar_figure(self, self.title)
@@ -83,6 +85,7 @@ class ShownExplanation(Explanation):
         return waterfall_figure(self, self.title)
 
     def chart_bytes(self, format: "PictureFormat" = "png") -> bytes:
+        """`chart`, as the contents of a PNG or SVG file."""
         from kgrec.templates.pictures import render
 
         return render(self.chart(), format)
@@ -106,6 +109,7 @@ class ShownExplanation(Explanation):
         return explanation_frame(self, table)
 
     def to_dict(self) -> Record:
+        """The text, the match, the drivers, and each reason with its evidence, as plain data."""
         paths = (
             {"paths": [path_record(path, self.voice) for path in self.paths]} if self.paths else {}
         )
@@ -134,6 +138,8 @@ class ShownExplanation(Explanation):
 
 @dataclass(frozen=True)
 class RankedItem:
+    """One item on a list, with its explanation if one was asked for."""
+
     item_id: str
     title: str
     rank: int | None
@@ -143,6 +149,7 @@ class RankedItem:
     explanation: ShownExplanation | None = field(default=None, repr=False)
 
     def to_dict(self) -> Record:
+        """As plain data, with its explanation's."""
         head = {
             "item_id": self.item_id,
             "title": self.title,
@@ -200,6 +207,7 @@ class Recommendations:
         return to_frame(self, table)
 
     def to_dict(self) -> Record:
+        """As plain data, the same that `--format json` prints."""
         items = [item.to_dict() for item in self.items]
         return {"user_id": self.user_id, "notes": list(self.notes), "items": items}
 

@@ -11,6 +11,7 @@ import pyoxigraph as ox
 from kgrec.kg.rdf.results import QueryResult, Term, text_of
 from kgrec.ontology.terms import XSD
 from kgrec.templates.formats import csv_lines
+from kgrec.templates.phrases import counted
 from kgrec.templates.plain import one_line
 from kgrec.templates.table import text_table
 
@@ -62,7 +63,7 @@ class Solutions(QueryResult):
             return str(self.answer).lower()
         if len(self) > limit:
             return f"({limit} of {len(self):,} rows)"
-        return "(1 row)" if len(self) == 1 else f"({len(self):,} rows)"
+        return f"({counted(len(self), 'row')})"
 
     def _cells(self, limit: int) -> list[list[str]]:
         return [[self._shown(term) for term in row] for row in self.terms[:limit]]

@@ -79,6 +79,7 @@ class TextExplanation(ShownExplanation):
         return (*lines, *(_topic_line("Topic", topic) for topic in self.topics))
 
     def table(self) -> str:
+        """With the query below it, in which the terms that count are marked."""
         marked = wording.bracketed(self.query, self.highlights, self.passage, in_context=True)
         return f"{super().table()}\n{textwrap.fill(f'Your text: {marked}', _WIDTH)}"
 
@@ -90,6 +91,7 @@ class TextExplanation(ShownExplanation):
         return super().figures() | ({"-match": super().chart} if self.attributes else {})
 
     def to_dict(self) -> Record:
+        """With the confidence, similar documents, topics and highlights."""
         span = self.highlights.sentence
         sentence = span and {"text": self.query[span[0] : span[1]], "span": list(span)}
         return super().to_dict() | {
@@ -127,6 +129,7 @@ class TextRecommendations(Recommendations):
         return comparison_figure(profiles, "What each term adds to a score, as a share of the most")
 
     def to_dict(self) -> Record:
+        """With the query and its related topics, if it has any."""
         topics = [*map(wording.topic_record, self.topics)]
         return super().to_dict() | ({"query": self.query, "topics": topics} if topics else {})
 

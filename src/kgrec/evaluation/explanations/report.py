@@ -47,6 +47,7 @@ class ExplanationEvaluation:
         return pl.DataFrame(self.rows())
 
     def to_dict(self) -> dict[str, Any]:
+        """As plain data, the same that `--format json` prints."""
         return {name: getattr(self, name) for name in ("style", "tone", "k", "users")} | {
             "explanations": self.tally.explanations,
             "figures": self.rows(),

@@ -1,10 +1,9 @@
 """From a table of answers to its analysis."""
 
-from importlib.util import find_spec
-
 from kgrec.errors import KgrecError
 from kgrec.evaluation.study.answers import Answers
 from kgrec.evaluation.study.report import StudyAnalysis
+from kgrec.extras import require_extra
 from kgrec.kg.ingest.side_tables import read_whole_table
 from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
@@ -19,8 +18,7 @@ def analyse_study(
 
     Styles are rated from 1 to `scale`. `tables` are the `[tables.*]` settings of kgrec.toml.
     """
-    if find_spec("statsmodels") is None:
-        raise KgrecError("Analysing a study needs statsmodels: pip install statsmodels")
+    require_extra("study", "Analysing a study", "statsmodels")
     from kgrec.evaluation.study.styles import style_sections
     from kgrec.evaluation.study.tones import tone_sections
 

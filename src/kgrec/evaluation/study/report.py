@@ -39,6 +39,7 @@ class StudyAnalysis:
         return frames[table]
 
     def to_dict(self) -> dict[str, Any]:
+        """As plain data, the same that `--format json` prints."""
         return {
             "kind": self.kind,
             "answers": self.answers,

@@ -6,19 +6,15 @@ import sys
 import threading
 import weakref
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import Any
 
 from kgrec.errors import KgrecError
+from kgrec.extras import require_extra
 from kgrec.progress import Advance
 
 
-def require_extra() -> None:
-    if missing := [name for name in ("torch", "safetensors") if find_spec(name) is None]:
-        raise KgrecError(
-            f"EPER needs {' and '.join(missing)}. Run `pip install {' '.join(missing)}`, or "
-            """`pip install ".[eper]"` in kgrec's source folder."""
-        )
+def require_torch() -> None:
+    require_extra("eper", "EPER", "torch", "safetensors")
 
 
 def damaged_model(folder: object) -> KgrecError:
@@ -27,7 +23,7 @@ def damaged_model(folder: object) -> KgrecError:
 
 class Worker:
     def __init__(self) -> None:
-        require_extra()
+        require_torch()
         # -P keeps a file in the user's folder from standing in for a library.
         command = [sys.executable, "-P", "-m", "kgrec.explain.eper.worker"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

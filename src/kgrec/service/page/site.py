@@ -10,10 +10,10 @@ from fastapi.staticfiles import StaticFiles
 from kgrec.errors import KgrecError
 from kgrec.project import Project
 from kgrec.service.live import LiveProject
-from kgrec.service.page.plan import StudyPlan
 from kgrec.service.page.schemas import Facts, ItemIds, Readings, UsersWishes
-from kgrec.service.page.study import Study
-from kgrec.service.page.study_routes import add_study
+from kgrec.service.page.study.plan import StudyPlan
+from kgrec.service.page.study.routes import add_study
+from kgrec.service.page.study.sessions import Study
 from kgrec.templates.records import Record
 
 _STATIC = Path(__file__).with_name("static")

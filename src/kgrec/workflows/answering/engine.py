@@ -63,6 +63,8 @@ class Options:
 
 
 class Engine:
+    """Ranks and explains for people, from one snapshot, one way of matching and one model."""
+
     def __init__(
         self,
         artefacts: Artefacts,

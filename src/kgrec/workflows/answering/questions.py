@@ -20,6 +20,8 @@ Answer = Callable[[Engine, Request, Options, Iterable[Row]], Iterator[Recommenda
 
 @dataclass(frozen=True, eq=False)
 class Questions:
+    """`answer`, to be applied to each of `rows` with one request and one set of options."""
+
     engine: Engine
     request: Request
     options: Options

@@ -127,7 +127,7 @@ class BrowsingApi(OpenedProject):
 
     def _has_eper(self) -> bool:
         with suppress(KgrecError):
-            return EperModels(self._open()[0])._current().exists()
+            return EperModels(self._open()[0]).current().exists()
         return False
 
 

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgrec.drafts import draft_of, write_error
+from kgrec.drafts import writing
 from kgrec.templates.formats import csv_lines
 from kgrec.workflows.api.opened import OpenedProject
 
@@ -39,9 +39,6 @@ class EperApi(OpenedProject):
         result = EperModels(self._open()[0]).evaluate(device)
         if out is not None:
             lines = csv_lines([("user_id", "item_id", *SETTINGS), *result.texts])
-            try:
-                with draft_of(Path(out)) as draft:
-                    draft.write_text(lines, "utf-8", newline="")
-            except OSError as error:
-                raise write_error(out, error) from None
+            with writing(Path(out)) as draft:
+                draft.write_text(lines, "utf-8", newline="")
         return result

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgrec.drafts import draft_of, write_error
+from kgrec.drafts import writing
 from kgrec.errors import KgrecError, suggest
 from kgrec.workflows.api.arguments import Id
 from kgrec.workflows.api.opened import OpenedProject
@@ -98,11 +98,8 @@ class GraphApi(OpenedProject):
         """Write the graph or the embeddings, by default in the format that the ending names."""
         file = Path(out).expanduser()
         write = self._writer(format or _format_of(file), stated_only, relation)
-        try:
-            with draft_of(file) as draft:
-                write(draft)
-        except OSError as error:
-            raise write_error(file, error) from None
+        with writing(file) as draft:
+            write(draft)
         return file
 
     def _writer(

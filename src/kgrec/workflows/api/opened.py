@@ -38,6 +38,7 @@ class OpenedProject:
     def __init__(
         self, path: str | PathLike[str] = "kgrec-project", *, progress: bool = True
     ) -> None:
+        """Names the folder, which need not exist yet. `progress=False` hides the progress bars."""
         self.path = Path(path).expanduser()
         self._folder = ProjectFolder(self.path)
         self._progress = ProgressBars() if progress else SILENT

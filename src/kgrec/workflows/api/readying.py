@@ -24,11 +24,8 @@ class ReadyingApi(AskingApi, BrowsingApi):
         Rating factors that the folder lacks are learnt in memory, when a style first needs them.
         """
         served = self.pinned()
-        assert served._opened
-        version, stored, engines = served._opened
-        artefacts = StandInArtefacts(**vars(stored), model_in_use=served._model_in_use)
-        served._opened = version, artefacts, engines
-        return served
+        stored = served._open()[0]
+        return served._on(StandInArtefacts(**vars(stored), model_in_use=served._model_in_use))
 
     def prepare(self) -> None:
         """Learn what the usual questions need and the folder lacks, so that none has to."""

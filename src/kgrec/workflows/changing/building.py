@@ -31,6 +31,8 @@ from kgrec.workflows.changing.inputs import Inputs
 
 @dataclass(frozen=True)
 class Build:
+    """Reads and checks input for a project, and writes nothing."""
+
     folder: ProjectFolder
     config: Config
     progress: Progress
@@ -90,6 +92,8 @@ class Build:
 
 @dataclass(frozen=True)
 class Draft:
+    """A graph that is built in memory, and is not the project's until it is published."""
+
     build: Build
     dataset: Dataset
     built: Built

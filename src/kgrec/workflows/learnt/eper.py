@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from kgrec.errors import KgrecError
-from kgrec.explain.eper.client import Worker, damaged_model, require_extra
+from kgrec.explain.eper.client import Worker, damaged_model, require_torch
 from kgrec.explain.eper.corpus import Review, in_split
 from kgrec.explain.eper.explainer import EperExplainer
 from kgrec.explain.eper.settings import choose_settings
@@ -27,7 +27,7 @@ class EperModels:
     """A model is stored as DATA-SETTINGS, two hashes, so a stale one is never used."""
 
     def __init__(self, artefacts: Artefacts) -> None:
-        require_extra()
+        require_torch()
         self._folder, self._progress = artefacts.folder, artefacts.progress
         self._snapshot = artefacts.snapshot
         self._opened: tuple[Path, EperExplainer] | None = None
@@ -63,7 +63,7 @@ class EperModels:
         return replace(report, resumed_from=len(report.losses)) if is_stored else report
 
     def evaluate(self, device: str) -> EperEvaluation:
-        entry, test = self._current(), self._reviews(pl.col("split") == "test")
+        entry, test = self.current(), self._reviews(pl.col("split") == "test")
         if not test:
             raise KgrecError(
                 "No review sentence is held out for testing. Mark some rows as test in a split "
@@ -82,7 +82,7 @@ class EperModels:
 
     def explainer(self) -> EperExplainer:
         """Its process stays for the next question."""
-        entry = self._current()
+        entry = self.current()
         if not (self._opened and self._opened[0] == entry and self._opened[1].worker.is_alive):
             worker = Worker()
             worker.run("load_for_readers", str(entry))
@@ -113,7 +113,8 @@ class EperModels:
                     spent.unlink()
         return report
 
-    def _current(self) -> Path:
+    def current(self) -> Path:
+        """The folder of the model in use. One trained on other reviews is refused."""
         name = self._folder.require_state().eper
         if not (name and self._entry(name).exists()):
             raise KgrecError("The project has no EPER model. Run `kgrec eper train` first.")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from kgrec.arrays import Positions
-from kgrec.drafts import draft_of, write_error
+from kgrec.drafts import writing
 from kgrec.errors import KgrecError
 from kgrec.evaluation.judge import Judge
 from kgrec.evaluation.report import Evaluation
@@ -29,6 +29,8 @@ _MOST_USERS = 20_000
 
 @dataclass(frozen=True)
 class Trial:
+    """One split of a log, on which any number of models and lists are scored."""
+
     artefacts: Artefacts
     split: Split
     users: list[str]
@@ -143,11 +145,8 @@ class Trial:
                 "timestamp": pl.Series(log.times).fill_nan(None),
             }
             table = pl.DataFrame({key: cells for key, cells in columns.items() if cells.count()})
-            try:
-                with draft_of(folder / f"{name}.csv") as draft:
-                    draft.write_text(csv_lines([table.columns, *table.iter_rows()]), "utf-8")
-            except OSError as error:
-                raise write_error(folder, error) from None
+            with writing(folder / f"{name}.csv") as draft:
+                draft.write_text(csv_lines([table.columns, *table.iter_rows()]), "utf-8")
 
 
 def _list_notes(name: str, rows: pl.DataFrame, tested: int) -> Iterator[str]:

@@ -10,8 +10,8 @@ from filelock import FileLock
 
 from kgrec.drafts import draft_of, write_error
 from kgrec.errors import KgrecError
-from kgrec.service.page.participant import Participant
-from kgrec.service.page.questions import Row
+from kgrec.service.page.study.participant import Participant
+from kgrec.service.page.study.questions import Row
 from kgrec.templates.formats import csv_lines
 
 

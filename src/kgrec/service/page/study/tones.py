@@ -7,10 +7,10 @@ from random import Random
 
 from kgrec.errors import KgrecError
 from kgrec.project import Project
-from kgrec.service.page import questions
-from kgrec.service.page.balance import balanced_pairs
-from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial, trial_of
-from kgrec.service.page.questions import Row
+from kgrec.service.page.study import questions
+from kgrec.service.page.study.balance import balanced_pairs
+from kgrec.service.page.study.participant import Participant, Screen, Stimulus, Trial, trial_of
+from kgrec.service.page.study.questions import Row
 from kgrec.templates.tone import BUILT_IN
 from kgrec.workflows.api.arguments import Asking
 

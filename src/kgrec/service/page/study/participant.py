@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from kgrec.project import Project
-from kgrec.service.page.questions import Question
 from kgrec.service.page.schemas import ItemFacts, ShownFact
+from kgrec.service.page.study.questions import Question
 
 
 class Stimulus(BaseModel):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from kgrec.service.live import LiveProject
 from kgrec.service.page.schemas import Wishes
-from kgrec.service.page.study import Progress, Study
+from kgrec.service.page.study.sessions import Progress, Study
 from kgrec.service.questions import Id, Strict
 from kgrec.workflows.api.arguments import Asking
 

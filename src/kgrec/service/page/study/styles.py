@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from kgrec.errors import KgrecError
 from kgrec.explain.kinds import ClassMet, NoReason
 from kgrec.project import Project
-from kgrec.service.page import questions
-from kgrec.service.page.balance import balanced_order
-from kgrec.service.page.participant import Participant, Screen, Stimulus, Trial, trial_of
-from kgrec.service.page.questions import Answers, Row
+from kgrec.service.page.study import questions
+from kgrec.service.page.study.balance import balanced_order
+from kgrec.service.page.study.participant import Participant, Screen, Stimulus, Trial, trial_of
+from kgrec.service.page.study.questions import Answers, Row
 from kgrec.templates.records import evidence
 from kgrec.templates.results import RankedItem
 from kgrec.workflows.api.arguments import Asking

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 
 from kgrec.errors import KgrecError, NotFoundError, suggest
 from kgrec.project import Project
-from kgrec.service.page import styles_study, tones_study
-from kgrec.service.page.logbook import Logbook
-from kgrec.service.page.participant import Participant, Screen, Trial
-from kgrec.service.page.plan import StudyPlan
+from kgrec.service.page.study import styles, tones
+from kgrec.service.page.study.logbook import Logbook
+from kgrec.service.page.study.participant import Participant, Screen, Trial
+from kgrec.service.page.study.plan import StudyPlan
 from kgrec.templates.plain import shorten
 from kgrec.workflows.api.arguments import Asking
 
@@ -26,7 +26,7 @@ class Progress(BaseModel):
 
 class Study:
     def __init__(self, plan: StudyPlan, project: Project) -> None:
-        self._design = styles_study if plan.kind == "styles" else tones_study
+        self._design = styles if plan.kind == "styles" else tones
         self.advice: str = self._design.ADVICE
         offered = project.describe()[plan.kind]
         for name in set(plan.compared) - set(offered):

@@ -1,0 +1,1 @@
+"""The page's study mode: showing participants styles or tones, and saving their answers."""
