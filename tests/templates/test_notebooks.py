@@ -64,7 +64,7 @@ def test_another_model(tmp_path):
     shown = dict(run("another-model.ipynb", tmp_path, f"{scores}\n{check}"))
     listed = re.findall(r"<td>&quot;u4&quot;</td><td>&quot;(\d+)", shown["theirs"]["text/html"])
     cards = shown["result"]["text/html"]
-    assert len(listed) == 5 and re.findall(r"item&nbsp;(\d+)", cards) == listed
+    assert len(listed) == 5 and re.findall(r"item&nbsp;<bdi>(\d+)", cards) == listed
     assert cards.count("the other recommender&#39;s, and unknown") == 5
     assert is_picture(shown["result.compare()"])
     assert is_picture(shown["result[0].explanation.waterfall()"])

@@ -100,7 +100,7 @@ def test_options_for_users_are_refused(library, asking):
 
 
 def test_a_question_without_a_text_is_told_that_the_documents_go_unused(library):
-    assert "--text" in library.recommend().notes[-1]
+    assert "count only for a text" in library.recommend().notes[-1]
 
 
 def test_a_project_without_documents_says_so(cars):

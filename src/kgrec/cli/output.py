@@ -36,4 +36,5 @@ def tell(written: "Written", charts: Path | None) -> None:
     for line in written.note_lines():
         print(line, file=sys.stderr)
     if charts:
-        print(f"Saved {written.charts:,} charts in {charts}\n", file=sys.stderr)
+        noun = "chart" if written.charts == 1 else "charts"
+        print(f"Saved {written.charts:,} {noun} in {charts}\n", file=sys.stderr)
