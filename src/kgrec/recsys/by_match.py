@@ -24,7 +24,8 @@ class MatchScorer(Scorer):
         self._matcher = matcher
 
     def score(self, histories: Sequence[History], items: Sequence[Positions]) -> list[Floats]:
-        return [parts.values.sum(axis=1) for parts in self.contributions(histories, items)]
+        pairs = zip(histories, items, strict=True)
+        return [self._by_taste(*pair).values.sum(axis=1) for pair in pairs]
 
     def contributions(
         self, histories: Sequence[History], items: Sequence[Positions]

@@ -37,6 +37,11 @@ MODEL_NAMES = (*_MODELS, *_BASELINES)
 _NO_RATINGS = "BiasedMF needs ratings that differ, and the log has none, so scores are popularity."
 
 
+def check_model_name(name: str) -> None:
+    if name not in MODEL_NAMES:
+        raise KgrecError(f"There is no model {name!r}. {suggest(name, MODEL_NAMES)}")
+
+
 def train(
     name: str,
     catalogue: Catalogue,
@@ -46,8 +51,7 @@ def train(
     workers: Workers | None = None,
 ) -> Scorer:
     """At least one of the interactions is positive. A baseline is one job, and is trained here."""
-    if name not in MODEL_NAMES:
-        raise KgrecError(f"There is no model {name!r}. {suggest(name, MODEL_NAMES)}")
+    check_model_name(name)
     if name == "biased-mf" and not has_varied_ratings(interactions):
         stand_in = train("most-popular", catalogue, interactions, settings, progress)
         stand_in.name, stand_in.notes = name, (_NO_RATINGS,)

@@ -12,10 +12,14 @@ _MAX_DEFAULT_THREADS = 8
 _BLAS_LOCK = RLock()
 
 
+def core_count() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
 @cache
 def default_threads() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MAX_DEFAULT_THREADS)
+    return min(core_count(), _MAX_DEFAULT_THREADS)
 
 
 @cache

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from kgrec.recsys.runtime import default_threads
 from kgrec.recsys.settings import TrainSettings
@@ -56,7 +57,9 @@ def limit_blas() -> threadpool_limits:
 @contextmanager
 def threads(settings: TrainSettings) -> Iterator[Threads]:
     with limit_blas():
-        pool = ThreadPoolExecutor(settings.threads or default_threads())
+        # The BLAS that faiss brings keeps a limit for each thread.
+        limit = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+        pool = ThreadPoolExecutor(settings.threads or default_threads(), initializer=limit)
         try:
             yield Threads(pool)
         finally:

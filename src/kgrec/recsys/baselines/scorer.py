@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields, replace
 from typing import ClassVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from kgrec.arrays import Floats, Positions
 from kgrec.kg.catalogue import Catalogue
@@ -14,6 +13,7 @@ from kgrec.kg.interactions import History, Interactions
 from kgrec.recsys.runtime import serial_blas
 from kgrec.recsys.scorer import Contributions, DriverName, Scorer
 from kgrec.recsys.settings import TrainSettings
+from kgrec.recsys.workers import limit_blas
 
 _SAMPLED_USERS = 100
 _SAMPLED_TOP = 100
@@ -72,9 +72,7 @@ class BaselineScorer(Scorer):
 def train_baseline(
     name: str, fit: Fit, catalogue: Catalogue, log: Interactions, settings: TrainSettings
 ) -> BaselineScorer:
-    import scipy.linalg  # noqa: F401  # implicit uses its BLAS, which the limit must see
-
-    with threadpool_limits(1, "blas"):
+    with limit_blas():
         model = fit(catalogue, log, settings)
     return _measured(BaselineScorer(name, model, len(catalogue)), log)
 

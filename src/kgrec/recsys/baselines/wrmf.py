@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from kgrec.arrays import Floats
 from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import History, Interactions
 from kgrec.recsys.baselines.scorer import Baseline
+from kgrec.recsys.features.als import factorise
 from kgrec.recsys.features.family import SIMILAR_TASTE
 from kgrec.recsys.settings import TrainSettings
 
@@ -42,20 +42,10 @@ class Wrmf(Baseline):
 
 
 def fit_wrmf(catalogue: Catalogue, log: Interactions, settings: TrainSettings) -> Wrmf:
-    from implicit.cpu.als import AlternatingLeastSquares
-
     own = settings.baselines.wrmf
-    matrix = csr_matrix(log.positive_matrix)
+    matrix = log.positive_matrix
     cells = np.count_nonzero(np.diff(matrix.indptr)) * np.count_nonzero(log.popularity)
     confidence = own.confidence or min(1 + _BALANCE * int(cells) / matrix.nnz, _MAX_CONFIDENCE)
     penalty = own.penalty or _PENALTY_RATE * confidence * matrix.nnz**0.5
-    model = AlternatingLeastSquares(
-        own.factors,
-        penalty,
-        confidence,
-        iterations=own.epochs,
-        num_threads=1,
-        random_state=settings.seed,
-    )
-    model.fit(matrix, show_progress=False)
-    return Wrmf(model.item_factors, confidence, penalty)
+    vectors = factorise(matrix, own.factors, penalty, settings.seed, confidence, own.epochs)
+    return Wrmf(vectors, confidence, penalty)

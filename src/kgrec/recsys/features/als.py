@@ -67,8 +67,6 @@ def fit_als(log: Interactions, links: csr_array | None, seed: int) -> Factors:
     Each value in `links`, items x values, joins in as a person who chose all its items.
     That places an item with few interactions near those that share its facts.
     """
-    from implicit.cpu.als import AlternatingLeastSquares
-
     users = int(np.count_nonzero(np.diff(log.offsets)))
     confidence = float(np.clip(0.06 * users * log.item_count / len(log), 1.5, 25))
     penalty = 0.02 * confidence * len(log) ** 0.5
@@ -79,11 +77,21 @@ def fit_als(log: Interactions, links: csr_array | None, seed: int) -> Factors:
     if links is not None:
         matrix = vstack([matrix, (1 + confidence) / 2 * _shared_values(links).T])
     factors = int(np.clip(min(users, log.item_count) // _ROWS_PER_FACTOR, 2, _FACTORS))
+    return Factors(whiten(factorise(matrix, factors, penalty, seed), penalty), confidences)
+
+
+def factorise(
+    matrix: csr_array, factors: int, penalty: float, seed: int, scale: float = 1.0, epochs: int = 10
+) -> Floats:
+    """Item factors, from users x items. An entry times `scale` is its confidence."""
+    from implicit.cpu.als import AlternatingLeastSquares
+
     model = AlternatingLeastSquares(
-        factors, penalty, iterations=10, num_threads=1, random_state=seed
+        factors, penalty, scale, iterations=epochs, num_threads=1, random_state=seed
     )
     model.fit(csr_matrix(matrix, dtype=np.float32), show_progress=False)
-    return Factors(whiten(model.item_factors, penalty), confidences)
+    item_factors: Floats = model.item_factors
+    return item_factors
 
 
 def whiten(item_factors: Floats, penalty: float) -> Floats:
