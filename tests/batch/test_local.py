@@ -13,7 +13,7 @@ import pytest
 
 from kgrec import KgrecError
 from kgrec.templates.formats import formatted, header
-from kgrec.workflows.batch import run
+from kgrec.workflows.batch import frozen, run
 from kgrec.workflows.batch.ordering import in_order
 from kgrec.workflows.batch.processes import Processes
 from tests.batch.clusters import wait_until
@@ -226,3 +226,18 @@ def test_a_mistake_leaves_nothing_behind(market, tmp_path, asked, message):
     with pytest.raises(KgrecError, match=message):
         market.write_lists(tmp_path / "lists.json", **asked)
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_model_pruned_while_it_is_linked_is_linked_later(own_market, tmp_path, monkeypatch):
+    link, failures = frozen._link, [FileNotFoundError()]
+
+    def cut_short(entry, into):
+        if entry.name.startswith("default-") and failures:
+            into.with_name(f".{into.name}").mkdir(parents=True)
+            raise failures.pop()
+        link(entry, into)
+
+    monkeypatch.setattr(frozen, "_link", cut_short)
+    own_market.write_lists(tmp_path / "lists.json", users="u1")
+    assert not failures
+    assert (tmp_path / "lists.json").read_text() == formatted(own_market.recommend("u1"), "json")

@@ -1,16 +1,23 @@
 """A catalogue too large to scan. The threshold is lowered, so that a small one passes for it."""
 
+import json
+import shutil
+
 import numpy as np
 import polars as pl
 import pytest
+from threadpoolctl import threadpool_info
 
 from kgrec import Project
 from kgrec.demo.market import simulate_market
+from kgrec.kg.folder import ProjectFolder
 from kgrec.recsys import retrieval, vector_index
 from kgrec.recsys.features import family, products
+from kgrec.recsys.settings import TrainSettings
 from kgrec.recsys.vector_index import VectorIndex
+from kgrec.recsys.workers import threads
 from tests.recsys.planted import catalogue_of, category, fit, history_of, log_of
-from tests.support import ids
+from tests.support import ids, snapshot_of
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +59,25 @@ def test_a_score_does_not_depend_on_the_search_or_on_the_stored_indexes(large):
     assert Project(large.path, progress=False).recommend("u2").to_dict() == result.to_dict()
 
 
+def copy_of(project, tmp_path):
+    """With only the indexes that are in use."""
+    skipped = shutil.ignore_patterns("indexes")
+    copy = Project(shutil.copytree(project.path, tmp_path / "copy", ignore=skipped), progress=False)
+    expected = copy.recommend("u2", explain=False).to_dict()
+    (stored,) = (copy.path / "indexes").iterdir()
+    return Project(copy.path, progress=False), stored, expected
+
+
+def test_an_update_to_the_log_alone_keeps_the_indexes(large, tmp_path):
+    project, stored, _ = copy_of(large, tmp_path)
+    chosen = project.recommend("u2", explain=False)[0].item_id
+    project.update(interactions=pl.DataFrame({"user_id": ["u2"], "item_id": [chosen]}))
+    assert chosen not in ids(project.recommend("u2", explain=False))
+    assert [*stored.parent.iterdir()] == [stored]
+    project.update(items=large.tables.vehicles.reverse().with_columns(pl.col("body").shuffle(0)))
+    assert len([*stored.parent.iterdir()]) == 2
+
+
 def test_an_update_indexes_new_items_and_drops_sold_ones(large):
     sold = large.recommend("u2", explain=False)[0].item_id
     is_sold = pl.col("item_id") == int(sold)
@@ -87,3 +113,71 @@ def test_an_unchosen_item_is_found_by_a_rare_value_that_it_shares(monkeypatch):
     for liked in range(1500, 1510):
         others = np.arange(count) != liked
         assert liked + 2000 in model.candidates(history_of([liked]), [others], 10)
+
+
+def test_a_snapshot_without_a_digest_of_its_catalogue_opens(large, tmp_path):
+    project, _, expected = copy_of(large, tmp_path)
+    for file in project.path.glob("snapshots/*/catalogue.json"):
+        manifest = json.loads(file.read_text())
+        del manifest["catalogue"]
+        file.write_text(json.dumps(manifest))
+    assert project.recommend("u2", explain=False).to_dict() == expected
+
+
+@pytest.mark.parametrize("in_a_batch", [False, True])
+def test_damaged_indexes_are_made_again_by_a_writer_alone(large, tmp_path, in_a_batch):
+    project, stored, expected = copy_of(large, tmp_path)
+    file = max(stored.glob("*.npy"))
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-8])
+    assert project.pinned().recommend("u2", explain=False).to_dict() == expected
+    assert file.read_bytes() != whole
+    if in_a_batch:
+        project.write_lists(tmp_path / "lists.json", users="u2", explain=False)
+        assert json.loads((tmp_path / "lists.json").read_text()) == expected
+    else:
+        assert project.recommend("u2", explain=False).to_dict() == expected
+    assert file.read_bytes() == whole
+
+
+def test_a_replaced_model_does_not_use_the_indexes_of_the_old_one(large, tmp_path):
+    """As when other versions of the libraries train it again from the same data."""
+    project, stored, expected = copy_of(large, tmp_path)
+    (model,) = project.path.glob("models/default-*")
+    for file in model.glob("*.demand.weights.npy"):
+        np.save(file, -np.load(file))
+    manifest = json.loads((model / "model.json").read_text())
+    manifest["model"]["fields"]["spread"] *= 1.001
+    (model / "model.json").write_text(json.dumps(manifest))
+    replaced = project.recommend("u2", explain=False).to_dict()
+    shutil.rmtree(stored)
+    afresh = Project(project.path, progress=False).recommend("u2", explain=False).to_dict()
+    assert replaced == afresh != expected
+
+
+def test_a_read_only_project_answers_without_stored_indexes(large, tmp_path, monkeypatch):
+    project, stored, expected = copy_of(large, tmp_path)
+    shutil.rmtree(stored)
+
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(ProjectFolder, "publish", refuse)
+    assert project.recommend("u2", explain=False).to_dict() == expected
+    project.write_lists(tmp_path / "lists.json", users="u2", explain=False)
+    assert json.loads((tmp_path / "lists.json").read_text()) == expected
+    assert not stored.exists()
+
+
+@pytest.mark.parametrize("n", [700, 5000])
+def test_a_long_list_is_as_long_as_the_stock_allows(large, n):
+    listed = ids(large.recommend(liked=["7"], n=n, explain=False))
+    stock = snapshot_of(large).catalogue.on_offer.sum()
+    assert len(set(listed)) == len(listed) == min(n, stock - 1)
+
+
+def test_training_threads_limit_the_blas_of_faiss_too():
+    VectorIndex.of(np.eye(4, dtype=np.float32))
+    with threads(TrainSettings()) as workers:
+        libraries = workers.result(workers.start(threadpool_info))
+    assert {each["num_threads"] for each in libraries if each["user_api"] == "blas"} == {1}

@@ -112,15 +112,19 @@ def write_snapshot(folder: Path, contents: Contents) -> None:
 
     description = {group: [*map(_description, getattr(catalogue, group))] for group in _GROUPS}
     digest = hashlib.sha256(json.dumps(description, default=vars).encode())
-    for name in ("items", "values", "interactions"):
+    for name in ("items", "values"):
         digest.update((folder / f"{name}.parquet").read_bytes())
+    without_log = digest.copy()
+    digest.update((folder / "interactions.parquet").read_bytes())
     for array in members.values():
         digest.update(array)
+        without_log.update(array.astype(np.int64))  # a build and an update differ in width
     manifest = {
         "stages": [
             Stage(digest.hexdigest(), len(catalogue), len(contents.interactions)),
             *contents.lineage,
         ],
+        "catalogue": without_log.hexdigest(),
         "documents": _write_documents(folder, contents.documents),
         "noun": catalogue.noun,
         "negations": sorted(catalogue.negations),
@@ -171,6 +175,8 @@ class Snapshot:
         self.closure = Closure.load(folder / "graph")
         self.fingerprint = self.stages[0].fingerprint
         """Of all that a model learns from."""
+        self.catalogue_digest: str = self._manifest.get("catalogue", self.fingerprint)
+        """Of the items alone, so an update to the log leaves it as it is."""
         self.documents_digest: str | None = self._manifest.get("documents")
         """None where there are no documents."""
         self.labels: dict[str, str] = self._manifest["labels"]

@@ -13,7 +13,7 @@ from kgrec.kg.catalogue import Catalogue
 from kgrec.kg.interactions import Interactions
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features import als, neighbours, network
-from kgrec.recsys.features.content import COSINE, OVERLAP, Content, embed_relation
+from kgrec.recsys.features.content import COSINE, OVERLAP, Content
 from kgrec.recsys.features.descriptions import Descriptions, describe
 from kgrec.recsys.features.family import Family
 from kgrec.recsys.features.learned import Learned, most_chosen
@@ -21,6 +21,7 @@ from kgrec.recsys.features.novelty import fit_novelty
 from kgrec.recsys.features.popularity import fit_popularity
 from kgrec.recsys.features.predicted import fit_predicted
 from kgrec.recsys.features.relatedness import fit_relatedness
+from kgrec.recsys.features.relation_index import embed_relation
 from kgrec.recsys.features.relations import Relation, choose_relations
 from kgrec.recsys.settings import FamilyName, TrainSettings
 

@@ -1,5 +1,6 @@
 """A model as plain data: model.json describes its parts, and the other files hold them."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import fields
@@ -20,7 +21,7 @@ from kgrec.recsys.baselines.wrmf import Wrmf
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.feature_set import FeatureSet
 from kgrec.recsys.features.als import Factors
-from kgrec.recsys.features.content import Content, EmbeddedRelation, RelationIndex
+from kgrec.recsys.features.content import Content
 from kgrec.recsys.features.descriptions import Descriptions
 from kgrec.recsys.features.family import Family, Feature
 from kgrec.recsys.features.learned import Learned
@@ -31,9 +32,11 @@ from kgrec.recsys.features.popularity import Popularity
 from kgrec.recsys.features.predicted import Predicted, Predictions
 from kgrec.recsys.features.products import ItemVectors
 from kgrec.recsys.features.relatedness import Relatedness
+from kgrec.recsys.features.relation_index import EmbeddedRelation, RelationIndex
 from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.features.ridge import Ridge
 from kgrec.recsys.rankers import Additive, Boosted, Paired, Trees
+from kgrec.recsys.runtime import serial_blas
 from kgrec.recsys.scorer import DriverName, Scorer, Signal
 from kgrec.recsys.sketch import Sketch
 from kgrec.recsys.vector_index import VectorIndex
@@ -41,6 +44,7 @@ from kgrec.recsys.vector_index import VectorIndex
 FORMAT = 2
 PREPARED_FORMAT = 1
 _MANIFEST = "model.json"
+_MAKER = "maker.sha256"
 # A mapped array is shared between processes, but holds a file open.
 _MAPPED_BYTES = 8_000_000
 _FAMILIES = (
@@ -86,15 +90,31 @@ def read_model(folder: Path, catalogue: Catalogue) -> Scorer:
     return scorer
 
 
-def write_prepared(scorer: FeatureScorer, folder: Path) -> None:
-    """The indexes and predictions that the model makes for its catalogue."""
-    _write(tuple(getattr(*each) for each in _prepared(scorer.feature_set)), folder)
+def write_prepared(scorer: FeatureScorer, model: Path, folder: Path) -> None:
+    """The indexes and predictions that the scorer, stored in `model`, makes for its catalogue."""
+    with serial_blas():  # as when a question makes them
+        values = tuple(getattr(*each) for each in _prepared(scorer.feature_set))
+    _write(values, folder)
+    (folder / _MAKER).write_bytes(_digest(model))
 
 
-def read_prepared(scorer: FeatureScorer, folder: Path, catalogue: Catalogue) -> None:
-    values = _read(folder, catalogue, "Delete that folder, and it will be made again.")
-    for (owner, name), value in zip(_prepared(scorer.feature_set), values, strict=True):
+def read_prepared(scorer: FeatureScorer, model: Path, folder: Path, catalogue: Catalogue) -> bool:
+    """False if they are damaged, or were made by a model that has since been replaced."""
+    try:
+        if (folder / _MAKER).exists() and (folder / _MAKER).read_bytes() != _digest(model):
+            return False
+        values = _read(folder, catalogue, "")
+        places = [*zip(_prepared(scorer.feature_set), values, strict=True)]
+    except (KgrecError, OSError, ValueError, TypeError):
+        return False
+    for (owner, name), value in places:
         vars(owner)[name] = value  # where a cached property keeps it
+    return True
+
+
+def _digest(model: Path) -> bytes:
+    """The manifest holds the spread of the scores, which any change to the model moves."""
+    return hashlib.sha256((model / _MANIFEST).read_bytes()).hexdigest().encode()
 
 
 def _prepared(owner: FeatureSet | Family) -> Iterator[tuple[object, str]]:

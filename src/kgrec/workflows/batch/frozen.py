@@ -21,14 +21,10 @@ from kgrec.errors import KgrecError
 from kgrec.kg.folder import ProjectFolder, State
 from kgrec.kg.snapshot import Snapshot
 from kgrec.progress import SILENT
-from kgrec.workflows.learnt.artefacts import Artefacts
+from kgrec.workflows.learnt.artefacts import Artefacts, NotLearntError
 
 _RUNS = ".batches"
 _LEARNT = "models/*", "indexes/*", "texts/*", "cache/words-*", "eper/*"
-
-
-class NotLearntError(KgrecError):
-    """A worker needs something that only the main process may train."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +34,19 @@ class FrozenArtefacts(Artefacts):
 
     def _made(self, entry: Path, make: Callable[[Path], None]) -> Path:
         if not entry.exists():
-            if not self.source:
-                raise NotLearntError(f"The batch lacks {entry.parent.name}/{entry.name}.")
-            original = self.source.folder.entry(entry.parent.name, entry.name)
-            _link(self.source._made(original, make), entry)
+            source, original = self._original(entry)
+            _link(source._made(original, make), entry)
         return entry
+
+    def _discard(self, entry: Path) -> None:
+        source, original = self._original(entry)
+        source._discard(original)
+        shutil.rmtree(entry, ignore_errors=True)
+
+    def _original(self, entry: Path) -> tuple[Artefacts, Path]:
+        if not self.source:
+            raise NotLearntError(f"The batch lacks {entry.parent.name}/{entry.name}.")
+        return self.source, self.source.folder.entry(entry.parent.name, entry.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +129,7 @@ def _fill(folder: Path, project: Path, state: State) -> None:
 def _link(entry: Path, into: Path) -> None:
     """It gets its name only when whole, since a worker may be looking for it."""
     draft = into.with_name(f".{into.name}")
+    shutil.rmtree(draft, ignore_errors=True)  # left by a try that pruning cut short
     draft.mkdir(parents=True)
     for path in sorted(entry.rglob("*")):
         link = draft / path.relative_to(entry)

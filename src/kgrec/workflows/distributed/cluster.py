@@ -154,7 +154,7 @@ def _check_version(place: str, theirs: str | None, ours: str) -> None:
 
 
 def _run_part(call: bytes) -> bytes:
-    from kgrec.workflows.batch.frozen import NotLearntError
+    from kgrec.workflows.learnt.artefacts import NotLearntError
 
     try:
         return pack(unpack(call, {})(), {})[0]

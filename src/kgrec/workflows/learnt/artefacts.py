@@ -4,6 +4,7 @@ Each is stored under a hash of its data and settings, so a stale one is never fo
 """
 
 import hashlib
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from kgrec.config import Config
-from kgrec.errors import KgrecError, suggest
+from kgrec.errors import KgrecError
 from kgrec.kg.folder import ProjectFolder
 from kgrec.kg.snapshot import Snapshot, Stage
 from kgrec.match import word_vectors
@@ -23,6 +24,7 @@ from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.features.family import is_scanned
+from kgrec.recsys.models import check_model_name as check_model_name
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.workers import Workers
 
@@ -32,9 +34,8 @@ if TYPE_CHECKING:
     from kgrec.recsys.text.index import TextIndex
 
 
-def check_model_name(name: str) -> None:
-    if name not in models.MODEL_NAMES:
-        raise KgrecError(f"There is no model {name!r}. {suggest(name, models.MODEL_NAMES)}")
+class NotLearntError(KgrecError):
+    """A batch's worker needs something that only the main process may make."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Artefacts:
         scorer = storage.read_model(entry, catalogue)
         if isinstance(scorer, FeatureScorer) and not is_scanned(len(catalogue)):
             # Training has already made the indexes for this catalogue.
-            self._index(scorer, entry.name, cast("FeatureScorer", (trained or [scorer])[0]))
+            self._index(scorer, entry, cast("FeatureScorer", (trained or [scorer])[0]))
         return scorer
 
     def index_stock(self, name: str) -> None:
@@ -71,14 +72,27 @@ class Artefacts:
         if self.trained_on(name) and not is_scanned(len(self.snapshot.catalogue)):
             self.model(name)
 
-    def _index(self, scorer: FeatureScorer, model: str, maker: FeatureScorer) -> None:
+    def _index(self, scorer: FeatureScorer, model: Path, maker: FeatureScorer) -> None:
+        """Where they can't be stored, the scorer makes them in memory when it first needs them."""
+
         def make(into: Path) -> None:
             with self.progress.stage("Indexing the items"):
-                storage.write_prepared(maker, into)
+                storage.write_prepared(maker, model, into)
 
-        recipe = f"{model} {storage.PREPARED_FORMAT} {version('faiss-cpu')}"
-        entry = self._entry("indexes", "items", self.snapshot.fingerprint, recipe)
-        storage.read_prepared(scorer, self._made(entry, make), self.snapshot.catalogue)
+        def read() -> bool:
+            folder = self._made(entry, make)
+            return storage.read_prepared(scorer, model, folder, self.snapshot.catalogue)
+
+        recipe = f"{model.name} {storage.PREPARED_FORMAT} {version('faiss-cpu')}"
+        entry = self._entry("indexes", "items", self.snapshot.catalogue_digest, recipe)
+        try:
+            if not read():
+                self._discard(entry)
+                read()
+        except NotLearntError:
+            raise
+        except KgrecError:
+            return
 
     def trained_on(self, name: str) -> Stage | None:
         """The newest stage of the data that has such a model."""
@@ -115,7 +129,7 @@ class Artefacts:
             with self.progress.stage("Learning word vectors"):
                 word_vectors.train_vectors(self.snapshot.catalogue, into)
 
-        entry = self._entry("cache", "words", self.snapshot.fingerprint, "")
+        entry = self._entry("cache", "words", self.snapshot.catalogue_digest, "")
         return word_vectors.load_trained(self._made(entry, train))
 
     @cached_property
@@ -158,6 +172,10 @@ class Artefacts:
                     self.folder.publish(entry.parent.name, entry.name, make)
                     self.folder.prune(entry.parent.name, entry.name)
         return entry
+
+    def _discard(self, entry: Path) -> None:
+        with self.folder.writing():
+            shutil.rmtree(entry, ignore_errors=True)
 
 
 @cache

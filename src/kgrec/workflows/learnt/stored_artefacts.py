@@ -1,7 +1,6 @@
 """Artefacts for a reader that must never train a model or write to the project."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +9,6 @@ from kgrec.errors import KgrecError
 from kgrec.match.triple_similarity import WordVectors
 from kgrec.match.word_vectors import load_trained, train_vectors
 from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
-from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.scorer import Scorer
 from kgrec.workflows.learnt.artefacts import Artefacts
 
@@ -32,11 +30,6 @@ class StoredArtefacts(Artefacts):
             )
         return super().model(name, fresh)
 
-    def _index(self, scorer: FeatureScorer, model: str, maker: FeatureScorer) -> None:
-        """Indexes that aren't stored yet are made in memory, when they are first used."""
-        with suppress(_NotStoredError):
-            super()._index(scorer, model, maker)
-
     def rating_factors(self) -> BiasedMf | None:
         if lacks_rating_factors(self):
             raise KgrecError(
@@ -50,7 +43,7 @@ class StoredArtefacts(Artefacts):
 
     @cached_property
     def _word_vectors(self) -> WordVectors:
-        """Each update outdates the stored ones, so they are learnt again, outside the project."""
+        """New stock outdates the stored ones, so they are learnt again, outside the project."""
         try:
             return super().word_vectors()
         except _NotStoredError:
@@ -65,3 +58,6 @@ class StoredArtefacts(Artefacts):
                 "the same question once, which makes it."
             )
         return entry
+
+    def _discard(self, entry: Path) -> None:
+        """That is left to a writer."""
