@@ -15,6 +15,9 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
+from kgrec.recsys.runtime import core_count
+from kgrec.workflows.batch.memory import free_bytes
+
 Call = Callable[[], Any]
 
 _ONE_THREAD = (
@@ -25,9 +28,9 @@ _ONE_THREAD = (
 _PIPE_BYTES = 2**20
 
 
-def core_count() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+def room_for_processes(bytes_each: int) -> int:
+    """How many the cores and the free memory allow, this one included."""
+    return max(min(core_count(), free_bytes() // bytes_each), 1)
 
 
 class Processes:

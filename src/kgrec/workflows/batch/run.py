@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from kgrec.progress import SILENT, Advance
 from kgrec.templates.written import Written
 from kgrec.workflows.answering.questions import ForTexts, ForUsers, Questions
+from kgrec.workflows.batch.memory import worker_bytes
 from kgrec.workflows.batch.ordering import Executor, in_order
 from kgrec.workflows.batch.output import Output, Sink
 from kgrec.workflows.batch.parts import Job, Part, make_part
-from kgrec.workflows.batch.processes import Processes, core_count
+from kgrec.workflows.batch.processes import Processes, room_for_processes
 
 if TYPE_CHECKING:
     from kgrec.workflows.distributed.cluster import Cluster
@@ -51,7 +52,7 @@ def run_batch(
         if cluster:
             executor = cluster
         else:
-            count = _helper_count(job, workers, len(starts))
+            count = _helper_count(job, workers, len(starts), worker_bytes(artefacts))
             warm_up = partial(make_part, job, rows.head(1).rows())
             executor = stack.enter_context(closing(Processes(count, warm_up)))
         here = partial(job.part, engine, is_alone=workers != 1 and not executor.size())
@@ -89,11 +90,13 @@ def _part_size(job: Job) -> int:
     return max(min(items // options.n, _MOST_LISTS), 1)
 
 
-def _helper_count(job: Job, workers: int | None, parts: int) -> int:
+def _helper_count(job: Job, workers: int | None, parts: int, bytes_each: int) -> int:
     """This process is one of the workers."""
     if workers:
         return max(min(workers, parts) - 1, 0)
-    return 0 if _runs_a_transformer(job) else min(core_count() - 1, parts // _PARTS_PER_WORKER)
+    if _runs_a_transformer(job):
+        return 0
+    return min(room_for_processes(bytes_each) - 1, parts // _PARTS_PER_WORKER)
 
 
 def _runs_a_transformer(job: Job) -> bool:
