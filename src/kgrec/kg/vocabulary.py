@@ -1,4 +1,4 @@
-"""The one place where ids become positions in arrays."""
+"""From an id to its position in the arrays, and back. `ingest.ids` does it for whole columns."""
 
 import re
 from collections.abc import Iterator, Sequence

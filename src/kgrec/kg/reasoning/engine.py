@@ -12,9 +12,9 @@ from kgrec.kg.reasoning.fixpoint import Fixpoint
 from kgrec.kg.reasoning.tables import Tables
 from kgrec.ontology.rules.axioms import AXIOM_PREDICATES, AXIOM_TYPES, Axioms
 from kgrec.ontology.rules.compiler import compile_axioms
-from kgrec.ontology.rules.limits import unusable_parts
 from kgrec.ontology.rules.rule import SCHEMA, TYPE, Rule
 from kgrec.ontology.rules.standard import rules_for_terms
+from kgrec.ontology.rules.unusable import unusable_parts
 from kgrec.ontology.rules.values import text_of
 from kgrec.ontology.terms import RDFS, SWRL, Triple
 
