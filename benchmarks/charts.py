@@ -13,13 +13,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import kgrec
+from benchmarks.measuring import MAXRSS_UNIT
 
 WARM_UP, CHARTS = 50, 1000
 
 
 def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MAXRSS_UNIT / 2**20
 
 
 if __name__ == "__main__":

@@ -5,10 +5,8 @@ import http.client
 import json
 import multiprocessing
 import os
-import re
 import resource
 import statistics
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -20,7 +18,7 @@ from urllib.parse import urlencode
 
 import kgrec
 from benchmarks.features_table import INTERFACES, Feature
-from benchmarks.measuring import MemoryWatch, kgrec_command, peak_of, run_kgrec
+from benchmarks.measuring import MemoryWatch, peak_of, run_kgrec, serving
 
 # Warm calls stop once they have taken this long.
 _WARM_SECONDS = 0.5
@@ -101,15 +99,8 @@ def _in_this_process(feature: Feature, folder: Path) -> Cost:
 @contextmanager
 def service(project: Path) -> Iterator[Callable[[Feature], Cost]]:
     """Gives a function that times a feature's requests to one worker."""
-    command = kgrec_command("serve", "--host=127.0.0.1", "--port=0", "--workers=1")
-    with subprocess.Popen(
-        [*command, "--project", project], stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            announced = next(line for line in server.stderr if line.startswith("Serving"))
-            yield partial(_over_http, server.pid, int(re.search(r":(\d+)/", announced)[1]))
-        finally:
-            server.terminate()
+    with serving(project, workers=1) as (server, port):
+        yield partial(_over_http, server.pid, port)
 
 
 def _over_http(pid: int, port: int, feature: Feature) -> Cost:

@@ -1,12 +1,14 @@
 """Times a child process, and finds the peak memory of it and its own children together."""
 
 import contextlib
+import re
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import psutil
@@ -21,7 +23,7 @@ with open(sys.argv[1], "w") as costs:
     print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss, file=costs)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
-_MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,24 @@ class MemoryWatch:
 
 def peak_of(memory: MemoryWatch, maxrss: int) -> int:
     """The sampled sum or, if it is higher, the exact peak of the largest process."""
-    return max(memory.peak_bytes, maxrss * _MAXRSS_UNIT)
+    return max(memory.peak_bytes, maxrss * MAXRSS_UNIT)
 
 
 def kgrec_command(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "kgrec", *map(str, arguments)]
+
+
+@contextlib.contextmanager
+def serving(project: Path, workers: int) -> Iterator[tuple["subprocess.Popen[str]", int]]:
+    """The process of `kgrec serve`, once it answers, and its port."""
+    options = "--host=127.0.0.1", "--port=0", f"--workers={workers}", "--project", project
+    command = kgrec_command("serve", *options)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            announced = next(line for line in server.stderr if line.startswith("Serving"))
+            yield server, int(re.search(r":(\d+)/", announced)[1])
+        finally:
+            server.terminate()
 
 
 def run_kgrec(*arguments: object) -> Measured:

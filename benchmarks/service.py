@@ -9,7 +9,6 @@ import argparse
 import http.client
 import json
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -24,8 +23,8 @@ import polars as pl
 import psutil
 
 import kgrec
+from benchmarks.measuring import kgrec_command, serving
 
-KGREC = [sys.executable, "-m", "kgrec"]
 PARTS = 10
 COMPARED_USERS = 40
 
@@ -65,7 +64,7 @@ def start_update(project):
     """A twentieth of the stock is sold."""
     stock = pl.read_csv(project / "simulated" / "vehicles.csv", infer_schema=False)
     stock.filter(pl.int_range(pl.len()) % 20 > 0).write_csv(today := project.parent / "today.csv")
-    command = [*KGREC, "update", "--items", today, "--project", project]
+    command = kgrec_command("update", "--items", today, "--project", project)
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
@@ -129,16 +128,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         project = shutil.copytree(options.demo, Path(folder) / "project")
-        command = [*KGREC, "serve", "--port=0", f"--workers={options.workers}"]
-        with subprocess.Popen(
-            [*command, "--project", project], stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                announced = next(line for line in server.stderr if line.startswith("Serving"))
-                port = int(re.search(r":(\d+)/", announced)[1])
-                users = measure(server, port, project, options)
-                compare_with_serial(
-                    server, port, project, users[:COMPARED_USERS], options.connections
-                )
-            finally:
-                server.terminate()
+        with serving(project, options.workers) as (server, port):
+            users = measure(server, port, project, options)
+            compare_with_serial(server, port, project, users[:COMPARED_USERS], options.connections)
