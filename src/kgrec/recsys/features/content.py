@@ -8,14 +8,8 @@ from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats, Positions, row_products
 from kgrec.kg.catalogue import Catalogue
-from kgrec.recsys.features.family import (
-    Family,
-    Feature,
-    Reading,
-    entries,
-    is_scanned,
-    relative_to_best,
-)
+from kgrec.recsys.features.arithmetic import entries, relative_to_best
+from kgrec.recsys.features.family import Family, Feature, Reading, is_scanned
 from kgrec.recsys.features.relation_index import EmbeddedRelation, RelationIndex
 from kgrec.recsys.scorer import DriverName, Signal
 

@@ -8,16 +8,8 @@ from scipy.sparse import csr_array, diags_array
 
 from kgrec.arrays import Floats, Positions
 from kgrec.kg.interactions import Interactions
-from kgrec.recsys.features.family import (
-    CHOSEN_NEXT,
-    SIMILAR_TASTE,
-    Family,
-    Feature,
-    Reading,
-    invert,
-    recency_weights,
-    relative_to_best,
-)
+from kgrec.recsys.features.arithmetic import invert, recency_weights, relative_to_best
+from kgrec.recsys.features.family import CHOSEN_NEXT, SIMILAR_TASTE, Family, Feature, Reading
 
 EASE_MAX_ITEMS = 4000
 """EASE inverts a dense matrix over this many of the most popular items: 64 MB."""

@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.interactions import Interactions
-from kgrec.recsys.features.family import CHOSEN_NEXT, Family, Feature, Reading, spans
+from kgrec.recsys.features.arithmetic import spans
+from kgrec.recsys.features.family import CHOSEN_NEXT, Family, Feature, Reading
 
 MAX_ITEMS = 4000
 """Every step of training scores all the items, so the network covers the most popular."""

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 from kgrec.arrays import Floats, Mask, Positions, row_products, unit_rows
 from kgrec.kg.interactions import Interactions
+from kgrec.recsys.features.arithmetic import recency_weights
 from kgrec.recsys.features.family import (
     CHOSEN_NEXT,
     SIMILAR_TASTE,
@@ -15,7 +16,6 @@ from kgrec.recsys.features.family import (
     Feature,
     Reading,
     Selection,
-    recency_weights,
 )
 from kgrec.recsys.features.products import ItemVectors, references
 from kgrec.recsys.settings import TrainSettings

@@ -8,10 +8,8 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from kgrec.arrays import Floats, Mask, Positions, best_of, row_fingerprints, unit_rows
 from kgrec.kg.catalogue import Catalogue
-from kgrec.recsys.features.family import (
-    entries,
-    is_scanned,
-)
+from kgrec.recsys.features.arithmetic import entries
+from kgrec.recsys.features.family import is_scanned
 from kgrec.recsys.features.relations import Relation
 from kgrec.recsys.settings import TrainSettings
 

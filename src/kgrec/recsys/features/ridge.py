@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from kgrec.arrays import Floats, row_products
-from kgrec.recsys.features.family import invert
+from kgrec.recsys.features.arithmetic import invert
 
 _ROUNDS = 3
 _FIRST_NOISE = 0.7
