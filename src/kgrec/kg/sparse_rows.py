@@ -19,7 +19,7 @@ def row(matrix: csr_array, at: int) -> Positions:
 
 def entries(matrix: csr_array, rows: Positions) -> tuple[Positions, Positions]:
     """For each entry of each of the rows: the row's place in `rows`, and the column."""
-    places, at = _spans(matrix.indptr[rows], matrix.indptr[rows + 1])
+    places, at = spans(matrix.indptr[rows], matrix.indptr[rows + 1])
     return places, matrix.indices[at]
 
 
@@ -30,7 +30,7 @@ def shared_weights(
     (places, columns), (other_places, theirs) = entries(matrix, rows), entries(matrix, others)
     order = theirs.argsort()
     theirs = theirs[order]
-    own, at = _spans(theirs.searchsorted(columns), theirs.searchsorted(columns, "right"))
+    own, at = spans(theirs.searchsorted(columns), theirs.searchsorted(columns, "right"))
     cells = (places * len(others))[own] + other_places[order][at]
     sums = np.bincount(cells, weights[columns][own], len(rows) * len(others))
     return sums.astype(float, copy=False).reshape(len(rows), len(others))
@@ -56,8 +56,8 @@ def shared_counts(
     return counts
 
 
-def _spans(starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
+def spans(starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
     """For each number from each start up to its end: which span it is in, and the number."""
     lengths = ends - starts
-    spans = np.arange(len(starts)).repeat(lengths)
-    return spans, np.arange(len(spans)) + (ends - lengths.cumsum()).repeat(lengths)
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (ends - lengths.cumsum()).repeat(lengths)

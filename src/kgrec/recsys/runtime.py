@@ -8,6 +8,12 @@ from threading import RLock
 
 from threadpoolctl import ThreadpoolController
 
+_THREAD_VARIABLES = (
+    "OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS",
+)  # fmt: skip
+ONE_THREAD = dict.fromkeys(_THREAD_VARIABLES, "1")
+"""The environment for a worker process that has one core."""
 _MAX_DEFAULT_THREADS = 8
 _BLAS_LOCK = RLock()
 

@@ -17,7 +17,7 @@ from fastapi import FastAPI
 
 from kgrec.errors import KgrecError
 from kgrec.project import Project
-from kgrec.recsys.runtime import default_threads
+from kgrec.recsys.runtime import ONE_THREAD, default_threads
 from kgrec.service.app import create_app
 from kgrec.service.live import free_memory, log
 from kgrec.service.settings import Settings
@@ -26,10 +26,6 @@ from kgrec.service.traffic import AccessLog, Rebalancing, queue_board
 _SETTINGS_VARIABLE = "KGREC_SERVICE_SETTINGS"
 _MOST_DEFAULT_WORKERS = 4
 # LightGBM is told its number of threads, so only OMP_THREAD_LIMIT holds it back.
-_THREAD_VARIABLES = (
-    "OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS",
-)  # fmt: skip
 _MOST_HEADER_BYTES = 64_000
 
 
@@ -45,7 +41,7 @@ def run(settings: Settings, workers: int | None = None) -> None:
     free_memory()
     workers = workers or min(default_threads(), _MOST_DEFAULT_WORKERS)
     if workers > 1:
-        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+        os.environ.update(ONE_THREAD)
     Thread(target=_announce, args=(settings, port, workers), daemon=True).start()
     with queue_board() if workers > 1 else nullcontext() as board:
         _run_workers(settings.model_copy(update={"port": port, "queue_board": board}), workers)

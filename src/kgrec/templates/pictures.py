@@ -72,6 +72,6 @@ def format_of(path: Path) -> PictureFormat:
 def save(figure: Figure, path: Path) -> None:
     image = render(figure, format_of(path))
     try:
-        path.write_bytes(image)
+        path.expanduser().write_bytes(image)
     except OSError as error:
         raise write_error(path, error) from None

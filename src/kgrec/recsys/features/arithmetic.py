@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats, Positions
+from kgrec.kg.sparse_rows import spans
 
 _MIRROR_ROWS = 64
 
@@ -24,16 +25,9 @@ def relative_to_best(scores: Floats, liked: Positions, floor: float = 1e-9) -> F
     return scores / max(float(unseen.max()), floor)
 
 
-def spans(starts: Positions, sizes: Positions) -> tuple[Positions, Positions]:
-    """For every position in the spans, one after another: its span, and the position."""
-    owners = np.repeat(np.arange(len(starts)), sizes)
-    return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
-
-
 def entries(matrix: csr_array, items: Positions) -> tuple[Positions, Positions, Floats]:
     """Row, column and value of `matrix[items]`, without the cost of scipy's checks."""
-    starts = matrix.indptr[items]
-    rows, at = spans(starts, matrix.indptr[items + 1] - starts)
+    rows, at = spans(matrix.indptr[items], matrix.indptr[items + 1])
     return rows, matrix.indices[at], matrix.data[at]
 
 

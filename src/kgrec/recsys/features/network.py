@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from kgrec.arrays import Floats, Mask, Positions
 from kgrec.kg.interactions import Interactions
-from kgrec.recsys.features.arithmetic import spans
+from kgrec.kg.sparse_rows import spans
 from kgrec.recsys.features.family import CHOSEN_NEXT, Family, Feature, Reading
 
 MAX_ITEMS = 4000
@@ -111,7 +111,7 @@ def draw_batch(log: Interactions, users: Positions, random: np.random.Generator)
     cuts = first + 1 + (random.random(len(users)) ** 0.7 * (end - first - 1)).astype(np.intp)
     back = cuts[:, None] - 1 - np.arange(_LOOK_BACK)
     present = (back >= first[:, None]) & (random.random(back.shape) > _DROPOUT)
-    histories, rows = spans(first, cuts - first)
+    histories, rows = spans(first, cuts)
     ahead = cuts[:, None] + np.arange(len(_AHEAD))
     shares = (ahead < end[:, None]) * _AHEAD
     return Batch(

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kgrec.kg.tables.reader import TableSource
+from kgrec.recsys.models import check_model_name
 from kgrec.templates.train_report import TrainReport
 from kgrec.workflows.api.arguments import File, as_tuple, given_tables
 from kgrec.workflows.api.opened import OpenedProject
-from kgrec.workflows.learnt.artefacts import check_model_name
 
 if TYPE_CHECKING:
     from kgrec.kg.rdf.reader import RdfSource

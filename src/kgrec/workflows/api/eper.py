@@ -39,6 +39,6 @@ class EperApi(OpenedProject):
         result = EperModels(self._open()[0]).evaluate(device)
         if out is not None:
             lines = csv_lines([("user_id", "item_id", *SETTINGS), *result.texts])
-            with writing(Path(out)) as draft:
+            with writing(Path(out).expanduser()) as draft:
                 draft.write_text(lines, "utf-8", newline="")
         return result

@@ -42,7 +42,7 @@ class EvaluatingApi(OpenedProject):
         else:
             trial = trial_on_file(artefacts, test)
         if save_split:
-            trial.save(Path(save_split))
+            trial.save(Path(save_split).expanduser())
         names = as_texts(model) or [self._folder.require_state().model, "most-popular"]
         return trial.evaluate(names, as_tuple(lists), as_tuple(k), seed)
 

@@ -19,10 +19,11 @@ from kgrec.kg.tables.reader import TableSource
 from kgrec.kg.tables.settings import SettingsByKind
 from kgrec.match.matcher import MatchMode
 from kgrec.progress import SILENT, ProgressBars
+from kgrec.recsys.models import check_model_name
 from kgrec.workflows.answering.engine import Engine, Options
 from kgrec.workflows.answering.people import Request
 from kgrec.workflows.api.arguments import Asking, Id, as_texts
-from kgrec.workflows.learnt.artefacts import Artefacts, check_model_name
+from kgrec.workflows.learnt.artefacts import Artefacts
 from kgrec.workflows.learnt.stored_artefacts import StoredArtefacts
 
 

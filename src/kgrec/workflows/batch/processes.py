@@ -15,15 +15,11 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from kgrec.recsys.runtime import core_count
+from kgrec.recsys.runtime import ONE_THREAD, core_count
 from kgrec.workflows.batch.memory import free_bytes
 
 Call = Callable[[], Any]
 
-_ONE_THREAD = (
-    "OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS",
-)  # fmt: skip
 # The thread that reads a pipe has to wait for the GIL each time that it is emptied.
 _PIPE_BYTES = 2**20
 
@@ -91,7 +87,7 @@ def _start() -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-m", "kgrec.workflows.batch.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONPATH": search_path},
+        env=os.environ | ONE_THREAD | {"PYTHONPATH": search_path},
         start_new_session=True,  # Ctrl-C goes to the parent alone
     )
     if sys.platform == "linux" and process.stdout:

@@ -24,7 +24,6 @@ from kgrec.recsys.baselines.biased_mf import BiasedMf, has_varied_ratings
 from kgrec.recsys.baselines.scorer import BaselineScorer
 from kgrec.recsys.feature_scorer import FeatureScorer
 from kgrec.recsys.features.family import is_scanned
-from kgrec.recsys.models import check_model_name as check_model_name
 from kgrec.recsys.scorer import Scorer
 from kgrec.recsys.workers import Workers
 

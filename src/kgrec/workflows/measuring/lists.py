@@ -19,10 +19,11 @@ from kgrec.kg.ingest.lists import read_lists, repeat_notes
 from kgrec.kg.ingest.log import as_interactions, find_log_columns, read_log
 from kgrec.kg.tables.reader import TableSource, read_table
 from kgrec.recsys import models
+from kgrec.recsys.models import check_model_name
 from kgrec.templates.formats import csv_lines
 from kgrec.workflows.answering.engine import Engine
 from kgrec.workflows.answering.people import Request
-from kgrec.workflows.learnt.artefacts import Artefacts, check_model_name
+from kgrec.workflows.learnt.artefacts import Artefacts
 
 _MOST_USERS = 20_000
 
