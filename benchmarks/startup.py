@@ -37,7 +37,6 @@ if __name__ == "__main__":
         "import lightgbm": ["import lightgbm"],
         "kgrec recommend": [KGREC, *question],
         "import lightgbm, its optional imports hidden": [HIDING + "import lightgbm"],
-        "kgrec recommend, the same hidden": [HIDING + KGREC, *question],
     }
     with tempfile.TemporaryDirectory() as bytecode:
         # The first round compiles the modules, as pip does on installing.

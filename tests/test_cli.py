@@ -77,3 +77,9 @@ def test_the_demo(tmp_path):
     }
     users = {line.split(",")[0] for line in tables["interactions"]}
     assert (len(users), len(tables["vehicles"]), len(tables["interactions"])) == (393, 5537, 99_121)
+
+
+def test_bytes_that_are_not_text_are_refused(cars):
+    shown = run_cli("recommend", "--wish", "title=\udcff", "--project", cars.path, cwd=cars.path)
+    assert shown.returncode == 2
+    assert "aren't UTF-8" in shown.stderr

@@ -28,7 +28,7 @@ def test_a_list_for_a_user(market):
     user = next(user for user in market.users if user not in snapshot_of(market).wishes)
     modules = imported("recommend", "--user", user, "--project", market.path, cwd=market.path)
     assert "kgrec.explain.explainer" in modules
-    assert not modules & NOT_FOR_A_QUESTION
+    assert not modules & (NOT_FOR_A_QUESTION | {"sklearn.base", "pandas.core", "dask.base"})
 
 
 def test_a_list_for_wishes_needs_no_model(market):

@@ -202,3 +202,11 @@ def test_mistakes_at_the_start_are_named(cars, tmp_path):
         pytest.raises(KgrecError, match="another --port"),
     ):
         serve("--port", taken.getsockname()[1], "--project", cars.path)
+
+
+@pytest.mark.parametrize(
+    "body", [r'{"\ud800": 1}', r'{"wish": ["title=\ud800"]}', r'{"user": "\ud800"}']
+)
+def test_half_a_character_is_refused(client, body):
+    answer = client.post("/recommend", content=body, headers={"Content-Type": "application/json"})
+    assert 400 <= answer.status_code < 500

@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from kgrec import extras
 from kgrec.cli import ask, eper, graph, inspect, measure, prepare, report, serve, study
 from kgrec.errors import KgrecError
 
@@ -40,6 +41,7 @@ app.add_typer(study.app, name="study")
 
 
 def main() -> None:
+    extras.owns_process = True
     # Otherwise Python's last act is to search every library's objects for cycles, for 0.2 s.
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -124,7 +125,7 @@ Seed = Annotated[int, typer.Option(min=0, help="For the split, samples and boots
 
 def read_text(text: str | None) -> str | None:
     if text != "-":
-        return text
+        return text and os.fsencode(text).decode(errors="replace")
     if sys.stdin is None:
         raise KgrecError("--text - reads standard input, which is closed. Give the text itself.")
     return sys.stdin.buffer.read().decode(errors="replace")

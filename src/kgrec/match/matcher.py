@@ -228,5 +228,7 @@ def _best_per_item(attribute: CategoryAttribute, items: Positions, by_value: Flo
         return np.where(values < 0, np.nan, np.fmax(by_value.take(values), 0))
     places, values = attribute.entries(items)
     best = np.where(attribute.known[items], 0.0, np.nan)
-    np.fmax.at(best, places, by_value[values])
+    closeness = by_value.take(values)
+    close = np.flatnonzero(closeness > 0)  # of an item's many values, few are
+    np.fmax.at(best, places[close], closeness[close])
     return best

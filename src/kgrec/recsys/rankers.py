@@ -10,6 +10,7 @@ import numpy as np
 
 from kgrec.arrays import Floats, Mask, row_products
 from kgrec.errors import KgrecError
+from kgrec.extras import hiding
 from kgrec.recsys.runtime import default_threads
 
 # Below this much work, waking other threads costs more than they save.
@@ -57,7 +58,9 @@ class Trees(Ranker):
 
     @cached_property
     def _booster(self) -> Any:
-        return import_lightgbm().Booster(model_str=self.text)
+        with hiding("dask", "pandas", "sklearn"):  # a second of imports, for wrappers never used
+            lightgbm = import_lightgbm()
+        return lightgbm.Booster(model_str=self.text)
 
     def score(self, table: Floats) -> Floats:
         return self._predict(table, len(table), pred_contrib=False)

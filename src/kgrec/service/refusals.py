@@ -1,6 +1,5 @@
 """Every refusal as `{"error": message}`, with nothing in it about the server's files."""
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +12,7 @@ from starlette.exceptions import HTTPException
 from kgrec.errors import KgrecError, NotFoundError
 from kgrec.service.live import BusyError
 from kgrec.service.questions import Recommend
+from kgrec.templates import formats
 from kgrec.templates.plain import shorten
 
 _ABSOLUTE_PATH = re.compile(r"(?<![\w:/])(?:[A-Z]:)?(?:[/\\][^\s/\\'\"]+)+[/\\]")
@@ -22,11 +22,11 @@ _REFERENCE = "/openapi.json lists the endpoints, fields and limits."
 
 
 def as_json(record: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(json.dumps(record, allow_nan=False), status, headers, "application/json")
+    return Response(formats.as_json(record), status, headers, "application/json")
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    return as_json({"error": message}, status, headers)
+    return as_json({"error": message.encode(errors="replace").decode()}, status, headers)
 
 
 def for_a_client(message: str, project: Path) -> str:

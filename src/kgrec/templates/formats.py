@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import textwrap
 from collections.abc import Iterable
@@ -33,7 +32,7 @@ def header(format_: Format) -> str:
 
 def formatted(result: "Recommendations", format_: Format) -> str:
     if format_ == "json":
-        return json.dumps(result.to_dict(), allow_nan=False, check_circular=False) + "\n"
+        return as_json(result.to_dict()) + "\n"
     if format_ == "html":
         from kgrec.templates.html import render_html
 
@@ -41,6 +40,13 @@ def formatted(result: "Recommendations", format_: Format) -> str:
     if format_ == "csv":
         return _as_csv(result)
     return as_text(result, with_tables=format_ == "table") + "\n\n"
+
+
+def as_json(record: object) -> str:
+    """pydantic's encoder takes a fifth of the standard library's time."""
+    from pydantic_core import to_json
+
+    return to_json(record, ensure_ascii=True, inf_nan_mode="null").decode()
 
 
 def as_text(result: "Recommendations", with_tables: bool = False) -> str:

@@ -1,12 +1,16 @@
 """What callers may pass to `Project`, and its plain form."""
 
+import re
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any, TypedDict
 
+from kgrec.errors import KgrecError
 from kgrec.kg.tables.reader import TableSource
 from kgrec.match.matcher import MatchMode
 from kgrec.templates.rewriting import Rewriter
+
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 File = str | PathLike[str]
 Id = str | int
@@ -63,4 +67,7 @@ def as_texts(values: Id | Iterable[Id] | None) -> list[str]:
     if values is None:
         return []
     is_one = isinstance(values, str) or not isinstance(values, Iterable)
-    return [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]
+    texts = [str(value).strip() for value in ([values] if is_one else values)]  # type: ignore[union-attr]
+    for text in filter(_UNDECODED.search, texts):
+        raise KgrecError(f"{text!a} has bytes that aren't UTF-8. Set your terminal to UTF-8.")
+    return texts

@@ -11,6 +11,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
+from kgrec import extras
+
 
 def _listen(calls: "SimpleQueue[bytes]") -> None:
     try:
@@ -21,6 +23,7 @@ def _listen(calls: "SimpleQueue[bytes]") -> None:
 
 
 def main() -> None:
+    extras.owns_process = True
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints mustn't be taken for an answer
     with suppress(OSError):  # if memory runs out, Linux ends a worker, and the batch goes on
