@@ -52,7 +52,7 @@ class Load:
             start = time.perf_counter()
             try:
                 status, body = get(connection, path_for(user))
-                if status != 200 or body.count(b'"drivers": [{') != 10:
+                if status != 200 or body.count(b'"drivers":[{') != 10:
                     self.errors.append(f"{status} {body[:200]}")
             except (OSError, http.client.HTTPException) as error:
                 self.errors.append(repr(error))

@@ -144,6 +144,20 @@ class CategoryAttribute(Attribute):
         (places,) = (values >= 0).nonzero()
         return places, values[places]
 
+    def have(self, items: Positions, value: int) -> Mask:
+        """Whether each item has the value, without reading the items' other values."""
+        holders = sparse_rows.row(self._holders, value)
+        if not len(holders):
+            return np.zeros(len(items), bool)
+        found: Mask = (
+            holders.take(holders.searchsorted(items.astype(holders.dtype)), mode="clip") == items
+        )
+        return found
+
+    @cached_property
+    def _holders(self) -> csr_array:
+        return self.members.T.tocsr()
+
     @cached_property
     def sole_values(self) -> Positions:
         """Unless it `is_multi_valued`: each item's value, or -1."""

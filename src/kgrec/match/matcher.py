@@ -31,6 +31,7 @@ _BEST_MISS = 0.9
 _NEAR = 0.5
 # A figure outside the range on its better side, such as a lower price, counts as this far off.
 _BETTER_SIDE = 0.25
+_FEW_VALUES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,9 +227,11 @@ def _best_per_item(attribute: CategoryAttribute, items: Positions, by_value: Flo
     if len(by_value) and not attribute.is_multi_valued:
         values = attribute.sole_values.take(items)
         return np.where(values < 0, np.nan, np.fmax(by_value.take(values), 0))
-    places, values = attribute.entries(items)
     best = np.where(attribute.known[items], 0.0, np.nan)
-    closeness = by_value.take(values)
-    close = np.flatnonzero(closeness > 0)  # of an item's many values, few are
-    np.fmax.at(best, places[close], closeness[close])
+    if len(close := np.flatnonzero(by_value > 0)) <= _FEW_VALUES:
+        for value in close.tolist():
+            np.fmax(best, by_value[value], out=best, where=attribute.have(items, value))
+        return best
+    places, values = attribute.entries(items)
+    np.fmax.at(best, places, by_value[values])
     return best
