@@ -1,6 +1,6 @@
 """Build, train, answer, batch and update on a simulated market, and on one a tenth of its size.
 
-python -m benchmarks.scale FOLDER [ITEMS]    # about 20 minutes, and 6 GB in FOLDER
+python -m benchmarks.scale FOLDER [ITEMS]    # about 40 minutes, and 6 GB in FOLDER
 """
 
 import shutil
@@ -30,6 +30,7 @@ def steps(data: Path, project: Path) -> dict[str, Measured]:
         "train": ("train",),
         "recommend --user": ("recommend", "--user", "u1"),
         "recommend --all-users --no-explain": ("recommend", "--all-users", "--no-explain", *lists),
+        "recommend --all-users": ("recommend", "--all-users", *lists),
         "update": ("update", *files("next-", "items", "interactions")),
     }
     measured = {}

@@ -42,7 +42,7 @@ from kgrec.recsys.sketch import Sketch
 from kgrec.recsys.vector_index import VectorIndex
 
 FORMAT = 2
-PREPARED_FORMAT = 1
+PREPARED_FORMAT = 2
 _MANIFEST = "model.json"
 _MAKER = "maker.sha256"
 # A mapped array is shared between processes, but holds a file open.

@@ -12,6 +12,7 @@ from kgrec.arrays import Floats, Mask, Positions
 _TRAINING_ROWS_PER_LIST = 40
 # A search opens enough lists to meet about this many allowed vectors.
 _COMPARED = 4000
+_REGISTER = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class VectorIndex:
     @classmethod
     def of(cls, vectors: Floats) -> "VectorIndex":
         faiss, count = _import_faiss(), isqrt(len(vectors))
+        vectors = _padded(vectors)
         lists = faiss.index_factory(vectors.shape[1], f"IVF{count},SQ8", faiss.METRIC_INNER_PRODUCT)
         lists.by_residual = False
         lists.cp.min_points_per_centroid = 1  # or faiss prints a warning
@@ -45,10 +47,20 @@ class VectorIndex:
         opened = ceil(total * _COMPARED / allowed_count)
         while True:
             search = faiss.SearchParametersIVF(sel=selector, nprobe=min(opened, total))
-            found: Positions = self.lists.search(query[None], count, params=search)[1][0]
+            found: Positions = self.lists.search(_padded(query[None]), count, params=search)[1][0]
             if found[-1] >= 0 or opened >= total:
                 return found[found >= 0]
             opened *= 4
+
+
+def _padded(rows: Floats) -> Floats:
+    """faiss uses vector instructions only for whole registers."""
+    width = rows.shape[1]
+    if not width % _REGISTER:
+        return rows
+    padded = np.zeros((len(rows), width + -width % _REGISTER), np.float32)
+    padded[:, :width] = rows
+    return padded
 
 
 def _import_faiss() -> ModuleType:
