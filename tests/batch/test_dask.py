@@ -124,7 +124,7 @@ def test_lists_for_texts_are_the_same(build, dask, tmp_path, monkeypatch, made_h
     library.write_lists(tmp_path / "there.json", queries=queries, scheduler=dask.address)
     here = [formatted(result, "json") for result in library.recommend_queries(queries)]
     assert (made_here, (tmp_path / "there.json").read_text()) == ([], "".join(here))
-    assert all('"rank": 1' in line for line in here)
+    assert all('"rank":1' in line for line in here)
 
 
 def test_workers_leave_training_to_the_main_process(own_market, dask, tmp_path, made_here):
