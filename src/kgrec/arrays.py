@@ -1,10 +1,12 @@
 """The array types that packages pass to each other, and row arithmetic on them."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Floats = NDArray[np.floating[Any]]
 Positions = NDArray[np.integer[Any]]
@@ -28,7 +30,7 @@ def unit_rows(vectors: Floats) -> Floats:
     return units
 
 
-def row_fingerprints(links: csr_array) -> Floats:
+def row_fingerprints(links: "csr_array") -> Floats:
     """Equal for equal rows and, short of a chance of about 1 in 10^15 a pair, for no others."""
     fingerprints: Floats = links @ np.random.default_rng(0).random(links.shape[1])
     return fingerprints
