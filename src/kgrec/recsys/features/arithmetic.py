@@ -18,11 +18,11 @@ def recency_weights(count: int, half_life: float) -> Floats:
     return weights
 
 
-def relative_to_best(scores: Floats, liked: Positions, floor: float = 1e-9) -> Floats:
+def relative_to_best(scores: Floats, liked: Positions) -> Floats:
     """All items' scores over the best outside the history, so that users are comparable."""
     unseen = scores.copy()
     unseen[liked] = 0
-    return scores / max(float(unseen.max()), floor)
+    return scores / max(float(unseen.max()), 1e-9)
 
 
 def entries(matrix: csr_array, items: Positions) -> tuple[Positions, Positions, Floats]:

@@ -33,7 +33,7 @@ from kgrec.workflows.learnt.artefacts import Artefacts
 from kgrec.workflows.learnt.eper import EperModels
 
 _BATCH_PEOPLE = 128
-# Each person in a batch has a mask over all the items.
+# A baseline gives each person in a batch a score for every item.
 _BATCH_CELLS = 20_000_000
 _PATHS = 4
 

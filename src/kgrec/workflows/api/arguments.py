@@ -1,7 +1,7 @@
 """What callers may pass to `Project`, and its plain form."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any, TypedDict
 
@@ -53,6 +53,11 @@ class Asking(TypedDict, total=False):
 
 def given_tables(**tables: "TableSource | None") -> dict[str, TableSource]:
     return {kind: table for kind, table in tables.items() if table is not None}
+
+
+def rereadable(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Iterators become lists, since an option is read for the answer and for a page's cover."""
+    return {name: [*v] if isinstance(v, Iterator) else v for name, v in options.items()}
 
 
 def as_tuple(sources: Any) -> tuple[Any, ...]:

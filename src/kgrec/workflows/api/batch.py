@@ -1,6 +1,6 @@
 """The method of `Project` that writes many lists."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from kgrec.errors import KgrecError, suggest
 from kgrec.kg.tables.reader import TableSource
 from kgrec.templates.formats import Format
 from kgrec.templates.written import Written
-from kgrec.workflows.api.arguments import Asking, File, Id, as_texts
+from kgrec.workflows.api.arguments import Asking, File, Id, as_texts, rereadable
 from kgrec.workflows.api.report import ReportApi
 
 if TYPE_CHECKING:
@@ -50,10 +50,7 @@ class BatchApi(ReportApi):
 
         file, folder = (None if path is None else Path(path).expanduser() for path in (out, charts))
         format = format or _FORMAT_BY_ENDING.get(file.suffix.lower() if file else "", "text")
-        # An option is read twice, for the lists and for a page's cover.
-        asking = cast(
-            "Asking", {k: [*v] if isinstance(v, Iterator) else v for k, v in asking.items()}
-        )
+        asking = cast("Asking", rereadable(asking))
         _check(format, chart_format, workers, scheduler, asking)
         chosen = None if users is None else as_texts(users)
         with ExitStack() as stack:

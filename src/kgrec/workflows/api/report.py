@@ -1,6 +1,6 @@
 """The methods of `Project` that make reports."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from inspect import signature
 from os import PathLike
@@ -12,7 +12,7 @@ from kgrec.templates.formats import formatted
 from kgrec.templates.phrases import counted
 from kgrec.templates.plain import shorten
 from kgrec.templates.report import Cover, Report
-from kgrec.workflows.api.arguments import Asking, File, Id, as_id, as_texts, as_tuple
+from kgrec.workflows.api.arguments import Asking, File, Id, as_id, as_texts, as_tuple, rereadable
 from kgrec.workflows.api.asking import AskingApi
 from kgrec.workflows.api.evaluating import EvaluatingApi
 
@@ -46,7 +46,7 @@ class ReportApi(AskingApi, EvaluatingApi):
         """
         if out is not None and Path(out).is_dir():  # refused before any training, not after it
             raise KgrecError(f"{out} is a folder. Name a file for the report.")
-        options = {name: _kept(value) for name, value in options.items() if value is not None}
+        options = {name: value for name, value in rereadable(options).items() if value is not None}
         has_preferences = any(as_texts(options.get(name)) for name in _PREFERENCES)
         is_list = user is not None or text is not None or has_preferences
         _check(options, is_list)
@@ -116,11 +116,6 @@ class ReportApi(AskingApi, EvaluatingApi):
         }
         held = ", ".join(counted(size, noun) for noun, size in sizes.items() if size)
         return f"Project {self.path.resolve().name}, snapshot {snapshot.folder.name}: {held}"
-
-
-def _kept(value: Any) -> Any:
-    """An option is read twice, for the answer and for the cover."""
-    return list(value) if isinstance(value, Iterator) else value
 
 
 def _check(options: Iterable[str], is_list: bool) -> None:
